@@ -1,0 +1,3 @@
+from essaygrader.cli import main
+
+main()

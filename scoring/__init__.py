@@ -1,0 +1,1 @@
+"""Score short answers against a model answer or a reference text."""

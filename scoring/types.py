@@ -1,0 +1,159 @@
+"""What goes into the library and what comes out of it."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from enum import StrEnum
+from pathlib import Path
+from typing import Any
+
+AXES = ("comprehension", "logic", "validity", "writing")
+LANGUAGES = ("ja", "en")
+
+Span = tuple[int, int]
+"""Start and end offsets into a text as it was written."""
+
+Measurement = dict[str, Any]
+"""What `measure` found in one answer. It survives JSON, and depends on no other answer, rating or scale."""
+
+Progress = Callable[[str, int, int], None]
+"""Told the stage ("download" in bytes, or "measure" in answers), how much is done, and the total."""
+
+
+class InputError(ValueError):
+    """The caller's input cannot be scored. The message says why."""
+
+
+class ResourceError(RuntimeError):
+    """A model, dictionary, corpus or vector file cannot be loaded. The message says which, and why."""
+
+
+@dataclass(frozen=True)
+class Prompt:
+    """A question, and what a good answer to it says."""
+
+    question: str = ""
+    model_answers: Sequence[str] = ()
+    reference_text: str = ""
+    key_points: Sequence[str] = ()
+    scale: tuple[int, int] = (1, 5)
+    language: str = "ja"
+    synonyms: Sequence[Sequence[str]] = ()
+    """Groups of words that count as one word."""
+    other_prompts: Sequence["Prompt"] = ()
+    """The exam's other prompts, which `classifier` learns to tell from this one."""
+    correct_sentences: Sequence[str] = ()
+    """For `crater`: the sentences of the reading that best answer the question."""
+    recall_floor: float = 0.25
+    precision_threshold: float = 0.25
+
+    def __post_init__(self) -> None:
+        for name in ("model_answers", "key_points", "correct_sentences"):
+            texts = getattr(self, name)
+            if isinstance(texts, str):
+                raise InputError(f"{name} must be a list of texts, not one text.")
+            object.__setattr__(self, name, tuple(text for text in texts if text.strip()))
+        if any(isinstance(group, str) for group in self.synonyms):
+            raise InputError("synonyms must be a list of word groups, such as [['車', '自動車']].")
+        # Tuples make a prompt hashable, so that work on it can be remembered.
+        object.__setattr__(self, "synonyms", tuple(tuple(group) for group in self.synonyms))
+        object.__setattr__(self, "other_prompts", tuple(self.other_prompts))
+        object.__setattr__(self, "scale", tuple(self.scale))
+        if not (self.model_answers or self.key_points or self.reference_text.strip()):
+            raise InputError("A prompt needs a model answer, key points or a reference text.")
+        if self.language not in LANGUAGES:
+            raise InputError(f"Unknown language {self.language!r}. Choose from: {', '.join(LANGUAGES)}.")
+        if self.scale[0] >= self.scale[1]:
+            raise InputError(f"The scale must run from a lower score to a higher one, not {self.scale}.")
+
+
+@dataclass(frozen=True)
+class Options:
+    """The resources to score with. A model is a hub name or a folder; None turns it off."""
+
+    dictionary: str = "unidic-lite"
+    corpus: Path | str | None = None
+    vectors: Path | str | None = None
+    encoder: Path | str | None = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+    entailment: Path | str | None = "MoritzLaurer/mDeBERTa-v3-base-xnli-multilingual-nli-2mil7"
+    bert: Path | str | None = "tohoku-nlp/bert-base-japanese-whole-word-masking"
+    cache: Path | str | None = None
+
+
+@dataclass(frozen=True)
+class Target:
+    """One axis to score a class on, with the human scores already given, by answer index."""
+
+    axis: str = "comprehension"
+    scale: tuple[int, int] = (1, 5)
+    known: Mapping[int, float] = field(default_factory=dict)
+
+
+class Flag(StrEnum):
+    """A reason for a person to look at an answer."""
+
+    KEYWORD_LIST = "keyword_list"
+    REPETITION = "repetition"
+    COPIED_QUESTION = "copied_question"
+    LIFTED_PASSAGE = "lifted_passage"
+    OFF_TOPIC = "off_topic"
+    REVERSED_MEANING = "reversed_meaning"
+    NEAR_DUPLICATE = "near_duplicate"
+
+
+class Coverage(StrEnum):
+    COVERED = "covered"
+    PARTLY = "partly"
+    MISSING = "missing"
+
+
+class Slip(StrEnum):
+    """A fault of writing that can be pointed at."""
+
+    MIXED_STYLE = "mixed_style"
+    SPOKEN_FORM = "spoken_form"
+    LONG_SENTENCE = "long_sentence"
+    ILLEGIBLE = "illegible"
+
+
+@dataclass(frozen=True)
+class PointEvidence:
+    point: str
+    coverage: Coverage
+    sentence: Span | None
+    """The answer's sentence that covers the point; None when it is missing."""
+
+
+@dataclass(frozen=True)
+class Evidence:
+    """Why `auto` scored an answer as it did."""
+
+    points: tuple[PointEvidence, ...] = ()
+    answer_terms: tuple[Span, ...] = ()
+    """Where the answer uses words of `reference`."""
+    reference: str = ""
+    """The model answer nearest to this answer, else the reference text."""
+    reference_terms: tuple[Span, ...] = ()
+    slips: tuple[tuple[Slip, Span], ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Result:
+    """One answer's score on one axis. A blank answer has None for every number."""
+
+    score: int | None = None
+    value: float | None = None
+    """The score before rounding."""
+    similarity: float | None = None
+    """The method's raw measure."""
+    flags: tuple[str, ...] = ()
+    uncertainty: float | None = None
+    """The expected error of `value`, as a standard deviation in points of the scale."""
+    evidence: Evidence | None = None
+    coverage: tuple[Coverage, ...] = ()
+    """For each of `key_points_of(prompt)`, how far the answer covers it."""
+    twin: int | None = None
+    """The index of the answer that this one nearly duplicates."""
+    details: Mapping[str, float] = field(default_factory=dict)
+    """Further measures of the method, such as recall and precision."""
+    notes: tuple[str, ...] = ()
+    """Codes that qualify the method's work, such as "no_corpus"."""

@@ -1,0 +1,1 @@
+"""Pretrained models. Their libraries are slow to import, so each is imported on first use."""

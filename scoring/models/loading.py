@@ -1,0 +1,158 @@
+"""Find a transformer model on disk, or download it, and load it."""
+
+import os
+import threading
+from collections.abc import Callable
+from dataclasses import dataclass
+from fnmatch import fnmatch
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+from scoring.types import Progress, ResourceError
+
+# The hub's client reads these once, when it is imported.
+os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
+os.environ.setdefault("HF_HUB_VERBOSITY", "error")
+
+VOCABULARIES = ("tokenizer.json", "vocab.txt", "vocab.json", "*.model")
+WEIGHTS = ("model.safetensors", "model.safetensors.index.json")
+# In the order of download: the weights come last, so that an interrupted download never looks complete.
+WANTED = (
+    "config.json",
+    "tokenizer_config.json",
+    "special_tokens_map.json",
+    "added_tokens.json",
+    "merges.txt",
+    *VOCABULARIES,
+    "model-*.safetensors",
+    *WEIGHTS,
+)
+
+_loading = threading.Lock()
+
+
+@dataclass(frozen=True)
+class Loaded:
+    tokenizer: Any
+    network: Any
+    """In evaluation mode, on `network.device`."""
+
+    @property
+    def max_tokens(self) -> int:
+        """The longest input that the model takes, special tokens included."""
+        return min(self.tokenizer.model_max_length, getattr(self.network.config, "max_position_embeddings", 512), 512)
+
+
+def load(model: Path | str, progress: Progress, kind: str = "AutoModel") -> Loaded:
+    """A model by hub name or folder, as the transformers class `kind`. The last few used stay in memory."""
+    with _loading:
+        return _remembered(locate(model, progress), kind)
+
+
+def read(folder: Path, kind: str, **settings: Any) -> Loaded:
+    """A fresh copy of the model in a folder, on the GPU if there is one."""
+    import torch
+    import transformers
+
+    transformers.logging.set_verbosity_error()
+    transformers.logging.disable_progress_bar()
+    safely = {"local_files_only": True, "trust_remote_code": False}
+    try:
+        tokenizer = transformers.AutoTokenizer.from_pretrained(folder, **safely)
+        network, report = getattr(transformers, kind).from_pretrained(
+            folder, use_safetensors=True, output_loading_info=True, **safely, **{"dtype": torch.float32} | settings
+        )
+        network.to(torch.accelerator.current_accelerator(check_available=True) or "cpu").eval()
+    except Exception as error:  # Each file format and each device fails in its own way.
+        raise ResourceError(f"The model in {folder} cannot be loaded: {_reason(error)}") from error
+    # transformers fills missing weights with random numbers. Only the pooler, which nothing here reads, may lack them.
+    if missing := sorted(key for key in report["missing_keys"] if not key.startswith("pooler.")):
+        raise ResourceError(f"The model in {folder} is of the wrong kind: it has no weights for {missing[0]}.")
+    return Loaded(tokenizer, network)
+
+
+_remembered = lru_cache(maxsize=2)(read)
+
+
+def locate(model: Path | str, progress: Progress) -> Path:
+    """The folder that holds a model. The network is used only for a hub name that is not yet on disk."""
+    folder = Path(model).expanduser()
+    if folder.is_dir():
+        if lacking := _lacking(folder):
+            raise ResourceError(f"The folder {folder} holds no usable model: it lacks {lacking}.")
+        return folder
+    if isinstance(model, Path) or not _is_hub_name(model):
+        raise ResourceError(f"The model folder {folder} does not exist.")
+
+    from huggingface_hub import try_to_load_from_cache
+
+    config = try_to_load_from_cache(model, "config.json")
+    if isinstance(config, str) and not _lacking(Path(config).parent):
+        return Path(config).parent
+    try:
+        folder = _download(model, progress)
+    except ResourceError:
+        raise
+    except Exception as error:  # The hub's client lets through the errors of its HTTP library.
+        raise ResourceError(f"The model {model} cannot be downloaded: {_reason(error)}") from error
+    return folder
+
+
+def _is_hub_name(name: str) -> bool:
+    from huggingface_hub.utils import validate_repo_id
+
+    try:
+        validate_repo_id(name)
+    except ValueError:
+        return False
+    return True
+
+
+def _lacking(folder: Path) -> str | None:
+    return _lacking_among([path.name for path in folder.iterdir() if path.is_file()])
+
+
+def _lacking_among(names: list[str]) -> str | None:
+    needs = {"config.json": ("config.json",), "a tokenizer": VOCABULARIES, "weights in safetensors form": WEIGHTS}
+    for need, patterns in needs.items():
+        if not any(fnmatch(name, pattern) for name in names for pattern in patterns):
+            return need
+    return None
+
+
+def _download(model: str, progress: Progress) -> Path:
+    from huggingface_hub import HfApi, get_hf_file_metadata, hf_hub_download, hf_hub_url
+
+    offered = [file.rfilename for file in HfApi().model_info(model, timeout=30).siblings if "/" not in file.rfilename]
+    if lacking := _lacking_among(offered):
+        raise ResourceError(f"The model {model} cannot be used: it lacks {lacking}.")
+    names = [name for pattern in WANTED for name in offered if fnmatch(name, pattern)]
+    sizes = [get_hf_file_metadata(hf_hub_url(model, name)).size or 0 for name in names]
+    total, done = sum(sizes), 0
+    progress("download", 0, total)
+    for name, size in zip(names, sizes, strict=True):
+        bar = _bar(lambda received: progress("download", min(done + received, total), total))  # noqa: B023
+        path = hf_hub_download(model, name, tqdm_class=bar)
+        done += size
+        progress("download", done, total)
+    return Path(path).parent
+
+
+def _bar(report: Callable[[int], None]) -> type:
+    """A progress bar that draws nothing, and reports the bytes received so far."""
+    from tqdm import tqdm
+
+    class Bar(tqdm):
+        def __init__(self, *args: Any, **kwargs: Any) -> None:
+            super().__init__(disable=True, initial=kwargs.get("initial", 0), total=kwargs.get("total"))
+
+        def update(self, n: float | None = 1) -> None:
+            self.n += n or 0
+            report(int(self.n))
+
+    return Bar
+
+
+def _reason(error: Exception) -> str:
+    return next(iter(str(error).strip().splitlines()), type(error).__name__)

@@ -1,0 +1,1 @@
+"""A corpus gives true idf, topic models and word vectors."""

@@ -1,0 +1,1 @@
+"""The methods from the literature, one module each."""

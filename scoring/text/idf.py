@@ -1,0 +1,57 @@
+"""Inverse document frequency: how rare a word is (Takeuchi et al. 2021, equation 5)."""
+
+import math
+from collections import Counter
+from collections.abc import Callable
+from functools import cache, lru_cache
+from itertools import islice
+
+from scoring.corpus.folder import Corpus, corpus_for
+from scoring.text.analyser import Analyser
+from scoring.types import Options, Prompt
+
+Idf = Callable[[str], float]
+
+WORDS_PER_DOCUMENT = 300
+RAREST = 1e-8  # The lowest frequency that wordfreq lists.
+# wordfreq counts spellings, so this many of the commonest are added up by lemma: する and し count for 為る.
+# A rarer Japanese word is its own lemma as a rule, but an English word is seldom its own stem.
+SPELLINGS_ANALYSED = {"ja": 8_000, "en": 50_000}
+
+
+def idf_for(prompt: Prompt, options: Options) -> Idf:
+    """The idf of any of `Analyser.words`: counted in the options' corpus, else estimated from word frequencies."""
+    corpus = corpus_for(prompt, options)
+    return counted_idf(corpus) if corpus else estimated_idf(prompt.language, options.dictionary)
+
+
+@lru_cache(maxsize=2)
+def counted_idf(corpus: Corpus) -> Idf:
+    """log(documents / documents with the word). A word that the corpus lacks counts as if one document had it."""
+    containing = corpus.document_frequencies()
+    return lambda word: math.log(corpus.documents / containing.get(word, 1))
+
+
+@cache
+def estimated_idf(language: str, dictionary: str) -> Idf:
+    """-log of the chance that a document has the word, were words scattered at random."""
+    import wordfreq
+
+    analyser = Analyser(language, dictionary)
+    by_spelling: dict[str, float] = {}
+    for centibels, spellings in enumerate(wordfreq.get_frequency_list(language)):
+        by_spelling |= dict.fromkeys(spellings, wordfreq.cB_to_freq(-centibels))
+    by_lemma: dict[str, float] = Counter()
+    for spelling, frequency in islice(by_spelling.items(), SPELLINGS_ANALYSED[language]):
+        if len(words := analyser.words(spelling)) == 1:
+            by_lemma[words[0]] += frequency
+
+    @lru_cache(maxsize=100_000)
+    def idf(word: str) -> float:
+        if wordfreq.has_digit_sequence(word):  # All numbers of one shape share an entry: 00, 0.0.
+            frequency = wordfreq.digit_freq(word) * by_spelling.get(wordfreq.smash_numbers(word), 0)
+        else:
+            frequency = max(by_lemma.get(word, 0), by_spelling.get(word, 0))
+        return -math.log(-math.expm1(-WORDS_PER_DOCUMENT * max(frequency, RAREST)))
+
+    return idf

@@ -1,0 +1,72 @@
+"""How much one upload may hold."""
+
+from essaygrader.formats.errors import LimitError, gettext_noop
+
+MEGABYTE = 1024 * 1024
+MAX_UPLOAD_BYTES = 50 * MEGABYTE
+MAX_UNPACKED_BYTES = 200 * MEGABYTE
+MAX_STUDENTS = 10_000
+MAX_ESSAY_CHARACTERS = 20_000
+
+MAX_FILES = 30_000
+MAX_TABLES = 50
+MAX_ROWS = 100_000
+MAX_COLUMNS = 500
+MAX_CELLS = 3_000_000
+MAX_ID_CHARACTERS = 64
+MAX_NAME_CHARACTERS = 100
+MAX_MARKUP_BYTES = 16 * MEGABYTE
+MAX_PDF_PAGES = 300
+MAX_CELL_CODE_POINTS = 32_767  # All that Excel keeps in a cell, so a longer essay could not be exported.
+
+
+def check_upload_size(size: int) -> None:
+    if size > MAX_UPLOAD_BYTES:
+        raise LimitError(
+            gettext_noop("The upload is larger than %(limit)s MB. Split it into smaller parts."),
+            limit=MAX_UPLOAD_BYTES // MEGABYTE,
+        )
+
+
+def check_unpacked_size(size: int) -> None:
+    if size > MAX_UNPACKED_BYTES:
+        raise LimitError(
+            gettext_noop("The upload unpacks to more than %(limit)s MB. Split it into smaller parts."),
+            limit=MAX_UNPACKED_BYTES // MEGABYTE,
+        )
+
+
+def check_students(count: int) -> None:
+    if count > MAX_STUDENTS:
+        raise LimitError(
+            gettext_noop("The upload has more than %(limit)s students. Split it into smaller parts."),
+            limit=f"{MAX_STUDENTS:,}",
+        )
+
+
+def check_files(count: int, limit: int = MAX_FILES) -> None:
+    if count > limit:
+        raise LimitError(
+            gettext_noop("The upload has more than %(limit)s files. Split it into smaller parts."), limit=f"{limit:,}"
+        )
+
+
+def table_too_large() -> LimitError:
+    return LimitError(
+        gettext_noop(
+            "The table is too large: the limits are %(students)s students, %(rows)s rows, %(columns)s columns and "
+            "%(cells)s cells. If it looks small, a stray cell lies far from the rest: copy the table to a new file."
+        ),
+        students=f"{MAX_STUDENTS:,}",
+        rows=f"{MAX_ROWS:,}",
+        columns=MAX_COLUMNS,
+        cells=f"{MAX_CELLS:,}",
+    )
+
+
+def is_too_long(essay: str) -> bool:
+    if len(essay) <= MAX_ESSAY_CHARACTERS:
+        return False
+    from scoring.text import count_characters  # Slow to import, and needed for hardly any essay.
+
+    return len(essay) > MAX_CELL_CODE_POINTS or count_characters(essay) > MAX_ESSAY_CHARACTERS

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from enum import Enum, auto
 from functools import cached_property
-from pathlib import PurePosixPath
+from pathlib import Path, PurePosixPath
 
 from essaygrader.formats import limits
 from essaygrader.formats.decoding import decode
@@ -151,3 +151,11 @@ def _tidy(name: str) -> str:
     """A Mac splits が into か and its mark. Only such pairs are joined, as NFC would also change some kanji."""
     name = name.replace("\\", "/")
     return re.sub(r".[\u0300-\u036f\u3099\u309a]+", lambda pair: unicodedata.normalize("NFC", pair[0]), name)
+
+
+def load(path: Path) -> list[File]:
+    """A file, or all the files in a folder, for the command line."""
+    paths = sorted(filter(Path.is_file, path.rglob("*"))) if path.is_dir() else [path]
+    limits.check_files(len(paths))
+    limits.check_upload_size(sum(each.stat().st_size for each in paths))
+    return [File(each.relative_to(path.parent).as_posix(), each.read_bytes()) for each in paths]

@@ -1,0 +1,176 @@
+"""What every upload shares, be it essays, a roster or scores: choosing the sheet and its columns."""
+
+import re
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import dataclass, field, replace
+
+from essaygrader.formats.errors import FormatError, Message, gettext_noop
+from essaygrader.formats.headers import Meaning, simplify
+from essaygrader.formats.questions import Question
+from essaygrader.formats.records import Record, read_records, student_id
+from essaygrader.formats.sheets import (
+    Column,
+    Role,
+    Sheet,
+    id_columns,
+    lay_out,
+    likely_id_columns,
+    likely_name_columns,
+    name_columns,
+)
+from essaygrader.formats.sources import Sources
+
+EXAMPLE_SHEET = re.compile(r"\[[^\[]*(例|見本|サンプル|example|sample)[^\[]*\]$", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Purpose:
+    """How one kind of upload finds its values."""
+
+    value_columns: Callable[[Sheet], list[Column]]
+    no_values: str = ""
+    """The message for a sheet without any; empty if it needs none."""
+    keys: Mapping[Meaning, Role] = field(default_factory=dict)
+    """The columns that may give a student several rows."""
+
+
+@dataclass(frozen=True)
+class Choices:
+    """What the user has set in the preview. The rest is worked out."""
+
+    sheet: int | None = None
+    header_row: int | None = None
+    roles: Mapping[int, Role] | None = None
+
+
+@dataclass
+class Reading:
+    """An upload as it would be imported once the offer of every question is accepted."""
+
+    sheet_names: list[str]
+    sheet_index: int
+    sheet: Sheet
+    roles: dict[int, Role]
+    records: list[Record] = field(default_factory=list)
+    questions: list[Question] = field(default_factory=list)
+
+    def columns(self, role: Role) -> list[Column]:
+        return [column for column in self.sheet.columns if self.roles.get(column.index) is role]
+
+    def insist(self, accepted: Collection[str] = ()) -> None:
+        """Where nobody can be asked, what is ambiguous is refused."""
+        for question in self.questions:
+            if question.offer is None or question.code not in accepted:
+                raise question.problem
+
+
+def read(sources: Sources, purpose: Purpose, choices: Choices) -> Reading:
+    reading = _choose_sheet(sources, purpose, choices)
+    if sources.unreadable:
+        problem = FormatError(
+            gettext_noop("Files that cannot be read (%(count)s): %(problems)s"),
+            count=len(sources.unreadable),
+            problems=sources.unreadable,
+        )
+        reading.questions.append(Question("unreadable", problem, Message(gettext_noop("Leave these files out"))))
+    if choices.roles is None:
+        _guess_roles(reading, purpose)
+    else:
+        reading.roles = dict(choices.roles)
+
+    headers = [column.header[:30] for column in reading.sheet.columns if column.header] or "-"
+    if not reading.sheet.rows:
+        reading.questions.append(Question("empty", FormatError(gettext_noop("The table has no students in it."))))
+    elif not reading.columns(Role.ID):
+        reading.questions.append(Question("no_id", _no_id(reading.sheet)))
+    elif purpose.no_values and not reading.columns(Role.VALUE):
+        reading.questions.append(Question("no_values", FormatError(purpose.no_values, headers=headers)))
+    else:
+        reading.records = read_records(reading.sheet, reading.roles, reading.questions)
+    return reading
+
+
+def _no_id(sheet: Sheet) -> FormatError:
+    if not sheet.name:
+        return FormatError(
+            gettext_noop(
+                "No student id was found in the file names, such as %(name)s. Name them like 00123_name.docx."
+            ),
+            name=sheet.rows[0].source,
+        )
+    return FormatError(
+        gettext_noop("No column of student ids was recognised. Give it a header such as 学籍番号 or student_id.")
+    )
+
+
+def _choose_sheet(sources: Sources, purpose: Purpose, choices: Choices) -> Reading:
+    sheets = [lay_out(table) for table in sources.tables] + ([sources.documents] if sources.documents else [])
+    with_ids = [index for index, sheet in enumerate(sheets) if id_columns(sheet)]
+    usable = [index for index in with_ids if not purpose.no_values or purpose.value_columns(sheets[index])]
+    usable = [index for index in usable if not EXAMPLE_SHEET.search(sheets[index].name)] or usable
+    if len(usable) > 1 and (together := _join([sheets[index] for index in usable])):
+        usable = [len(sheets)]
+        sheets.append(together)
+    # A sheet whose headers are unknown may hold essays too, and is never passed over in silence.
+    unknown = [
+        index
+        for index, sheet in enumerate(sheets)
+        if index not in with_ids and len(sheet.rows) > 1 and likely_id_columns(sheet) and purpose.value_columns(sheet)
+    ]
+    candidates = usable + [index for index in unknown if not usable or sheets[index].header_row == 0]
+    fullest = max(range(len(sheets)), key=lambda index: len(sheets[index].rows))
+    index = choices.sheet if choices.sheet in range(len(sheets)) else (candidates or with_ids or [fullest])[0]
+
+    sheet = sheets[index]
+    if choices.header_row not in (None, sheet.header_row) and index < len(sources.tables):
+        sheet = lay_out(sources.tables[index], choices.header_row)
+    reading = Reading([each.name for each in sheets], index, sheet, {})
+    if len(candidates) > 1:
+        problem = FormatError(
+            gettext_noop("The upload has several tables that cannot be read as one: %(names)s. Import one at a time."),
+            names=[sheets[index].name or Message(gettext_noop("the students' files")) for index in candidates],
+        )
+        reading.questions.append(Question("sheets", problem, Message(gettext_noop("Import only the chosen table"))))
+    return reading
+
+
+def _join(sheets: list[Sheet]) -> Sheet | None:
+    """A sheet for each class is one table: the same headers, and no student on two of them."""
+    layouts = {tuple((column.index, simplify(column.header)) for column in sheet.columns) for sheet in sheets}
+    ids = [
+        {student_id(row, columns) for row in sheet.rows} - {""} for sheet in sheets if (columns := id_columns(sheet))
+    ]
+    if len(layouts) > 1 or sum(map(len, ids)) > len(set().union(*ids)):
+        return None
+    rows = [row._replace(source=sheet.name) for sheet in sheets for row in sheet.rows]
+    columns = [
+        replace(same[0], sample=[cell for column in same for cell in column.sample])
+        for same in zip(*(sheet.columns for sheet in sheets), strict=True)
+    ]
+    return replace(sheets[0], name=" + ".join(sheet.name for sheet in sheets), columns=columns, rows=rows)
+
+
+def _guess_roles(reading: Reading, purpose: Purpose) -> None:
+    sheet = reading.sheet
+    ids, names = id_columns(sheet), name_columns(sheet)
+    if not ids and (ids := likely_id_columns(sheet)):
+        names = names or likely_name_columns(sheet)
+        offer = Message(gettext_noop("The columns are right as they are set here"))
+        reading.questions.append(Question("guessed", _no_id(sheet), offer))
+    elif ids and (twins := [c for c in sheet.having(ids[0].meaning) if c.sample and c.sample != ids[0].sample]):
+        problem = FormatError(
+            gettext_noop("More than one column may hold the student ids, and they differ: %(headers)s."),
+            headers=[column.header for column in ids[:1] + twins],
+        )
+        offer = Message(gettext_noop("The columns are right as they are set here"))
+        reading.questions.append(Question("guessed", problem, offer))
+
+    values = purpose.value_columns(sheet)
+    found = [
+        *((role, sheet.first_filled(meaning)) for meaning, role in purpose.keys.items()),
+        (Role.TIME, sheet.first_filled(Meaning.FINISHED, Meaning.STARTED)),
+        (Role.VALUE, values),
+        (Role.NAME, names),
+        (Role.ID, ids),
+    ]
+    reading.roles = {column.index: role for role, columns in found for column in columns}

@@ -1,0 +1,180 @@
+"""A sheet's rows as one record per student. No row that holds anything is dropped without a question."""
+
+import re
+from collections import defaultdict
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from essaygrader.formats import limits
+from essaygrader.formats.cleaning import clean_essay, clean_id, clean_name
+from essaygrader.formats.errors import FormatError, Message, gettext_noop
+from essaygrader.formats.headers import Meaning, fold
+from essaygrader.formats.questions import Question
+from essaygrader.formats.sheets import Column, Role, Sheet, looks_like_id, mostly
+from essaygrader.formats.tables import Row
+
+# What exports and people write below the last student.
+FOOTER = re.compile(
+    r"[#※].*|(総?合?計|小計|(全体?|グループ)?平均点?|以上|人数|totals?|(overall |group )?average|mean|end)([\s:(].*)?",
+    re.DOTALL,
+)
+STAFF = re.compile(r"教員|教師|補助者|管理者|teacher|instructor|assistant|^ta$")
+# Ways to make Excel keep an id's zeros, and the .0 that a script adds.
+WRAPPED_ID = re.compile(r"""=\"(.*)\"|'(\d+)|(\d+)\.0+""")
+SPOILED_ID = re.compile(r"\d(\.\d+)?e\+\d+|#[A-Z/0]+[!?A]", re.IGNORECASE)
+SEAT_PART = re.compile(r"^0+(?=\d)|(年生?|組|番)$")
+
+
+class Record(NamedTuple):
+    student_id: str
+    name: str
+    prompt: str
+    rater: str
+    values: list[str]
+    row: Row
+
+
+def student_id(row: Row, columns: list[Column]) -> str:
+    """Year, class and number are joined as 1-2-15. Empty if any part is missing."""
+    parts = [clean_id(row.cell(column.index)) for column in columns]
+    parts = [wrapped[wrapped.lastindex or 0] if (wrapped := WRAPPED_ID.fullmatch(part)) else part for part in parts]
+    if len(parts) > 1:
+        parts = [SEAT_PART.sub("", part).replace("年", "-") for part in parts]
+    return "-".join(parts) if all(parts) else ""
+
+
+def read_records(sheet: Sheet, roles: Mapping[int, Role], questions: list[Question]) -> list[Record]:
+    """Adds to `questions` whatever is ambiguous."""
+    columns = {role: [column for column in sheet.columns if roles.get(column.index) is role] for role in Role}
+    ids, values = columns[Role.ID], columns[Role.VALUE]
+    membership = sheet.having(Meaning.MEMBERSHIP)
+    ids_are_codes = mostly(map(looks_like_id, ids[-1].sample))
+    records, orphans = [], []
+    for row in sheet.rows:
+        if any(STAFF.search(fold(row.cell(column.index))) for column in membership):
+            continue
+        record = Record(
+            student_id(row, ids),
+            _name(row, columns[Role.NAME]),
+            _label(row, columns[Role.PROMPT]),
+            _label(row, columns[Role.RATER]),
+            [clean_essay(row.cell(column.index)) for column in values],
+            row,
+        )
+        if _is_footer(record):
+            continue
+        if _is_sound(record, ids_are_codes):
+            records.append(record)
+        elif record.student_id or record.name or any(record.values) or not row.number:
+            orphans.append(row)
+
+    limits.check_students(len({record.student_id for record in records}))
+    if spoiled := [record.row.place(ids[0].index) for record in records if SPOILED_ID.fullmatch(record.student_id)]:
+        template = gettext_noop(
+            "A spreadsheet has turned the student id into an error or a number like 1.23E+11 in %(places)s. "
+            "Format the column as text, and enter the ids again."
+        )
+        questions.append(Question("spoiled", FormatError(template, places=spoiled)))
+    if sheet.header_row and records and looks_like_id(records[0].student_id):
+        length = len(records[0].student_id)
+        orphans += [
+            row
+            for row in sheet.above
+            if looks_like_id(code := student_id(row, ids)) and len(code) == length and sum(map(bool, row.cells)) > 1
+        ]
+    if orphans:
+        template = gettext_noop("No student id was found for %(places)s (%(count)s in all).")
+        problem = FormatError(template, places=[row.place() for row in orphans], count=len(orphans))
+        questions.append(Question("orphans", problem, Message(gettext_noop("Leave these out"))))
+    elif not records:
+        questions.append(Question("empty", FormatError(gettext_noop("The table has no students in it."))))
+    if sheet.delimiter:
+        _check_splitting(sheet, columns, records, questions)
+    return _without_repeats(records, columns[Role.TIME], questions)
+
+
+def _name(row: Row, columns: list[Column]) -> str:
+    if len(columns) == 2 and {column.meaning for column in columns} == {Meaning.FAMILY_NAME, Meaning.GIVEN_NAME}:
+        first = Meaning.GIVEN_NAME if row.cell(columns[0].index).isascii() else Meaning.FAMILY_NAME
+        columns = sorted(columns, key=lambda column: column.meaning is not first)
+    return clean_name(_label(row, columns))
+
+
+def _label(row: Row, columns: list[Column]) -> str:
+    return " ".join(row.cell(column.index).strip() for column in columns).strip()
+
+
+def _is_footer(record: Record) -> bool:
+    if not record.row.number or looks_like_id(record.student_id.lstrip("#")):
+        return False
+    first = next(filter(str.strip, record.row.cells))
+    is_prose = any(len(value) > 10 and any(map(str.isalpha, value)) for value in record.values)
+    return bool(FOOTER.fullmatch(fold(first))) and not is_prose
+
+
+def _is_sound(record: Record, ids_are_codes: bool) -> bool:
+    """Not so the rest of an essay whose line break was not quoted, or a remark below the table."""
+    code = record.student_id
+    if not code or len(code) > limits.MAX_ID_CHARACTERS or re.search("[。、]", code):
+        return False
+    return not ids_are_codes or looks_like_id(code) or bool(record.name) or any(record.values)
+
+
+def _check_splitting(
+    sheet: Sheet, columns: Mapping[Role, list[Column]], records: list[Record], questions: list[Question]
+) -> None:
+    """Quotes that are missing cut an answer short, and quotes that close too late swallow rows."""
+    unread = [column.index for column in columns[Role.IGNORED] if column.index >= sheet.width > 0]
+    if cut := [record.row.place() for record in records if any(record.row.cell(index).strip() for index in unread)]:
+        template = gettext_noop(
+            "There are more cells than headers in %(places)s. If a cell has the separator in it, put it in quotes."
+        )
+        offer = Message(gettext_noop("Leave the extra cells out"))
+        questions.append(Question("ragged", FormatError(template, places=cut), offer))
+    if records and len(example := records[0].student_id) > 2 and looks_like_id(example):
+        shape = re.sub(r"\d", r"\\d", re.escape(example))
+        inner_row = re.compile(rf"\n{shape}{sheet.delimiter}(?! |\d{{3}}\b)")
+        if swallowed := [record.row.place() for record in records if any(map(inner_row.search, record.values))]:
+            template = gettext_noop("A quotation mark in %(places)s seems to take in the rows of other students.")
+            offer = Message(gettext_noop("The cell is right as it is"))
+            questions.append(Question("swallowed", FormatError(template, places=swallowed), offer))
+
+
+def _without_repeats(records: list[Record], times: list[Column], questions: list[Question]) -> list[Record]:
+    groups = defaultdict(list)
+    for record in records:
+        groups[record.student_id, record.prompt, record.rater].append(record)
+    repeated = [group for group in groups.values() if len(group) > 1]
+    if not repeated:
+        return records
+    from essaygrader.formats.timestamps import latest  # Few uploads need it.
+
+    def listed(group: list[Record]) -> Message:
+        return Message("%(id)s (%(places)s)", id=group[0].student_id, places=[each.row.place() for each in group])
+
+    problem = FormatError(
+        gettext_noop("The same student id appears more than once: %(ids)s (%(count)s in all)."),
+        ids=list(map(listed, repeated)),
+        count=len(repeated),
+    )
+    strangers = [
+        Message("%(id)s (%(places)s)", id=group[0].student_id, places=list(names.values()))
+        for group in repeated
+        if len(names := {"".join(fold(each.name).split()): each.name for each in group if each.name}) > 1
+    ]
+    by_time = True
+    for group in repeated:
+        written = [each for each in group if any(value not in ("", "-") for value in each.values)] or group
+        last = latest([_label(each.row, times) for each in written]) if len(written) > 1 else 0
+        by_time &= last is not None
+        group[:] = [written[-1 if last is None else last]]
+    if by_time and times:
+        offer = gettext_noop("Keep each student's latest submission that is not blank")
+    else:
+        offer = gettext_noop("Keep each student's latest row that is not blank (the last, where no time tells)")
+    questions.append(Question("repeats", problem, Message(offer)))
+    if strangers:
+        template = gettext_noop("One id has different names, so someone may have mistyped theirs: %(ids)s.")
+        offer = gettext_noop("They are the same student")
+        questions.append(Question("strangers", FormatError(template, ids=strangers), Message(offer)))
+    return [group[0] for group in groups.values()]

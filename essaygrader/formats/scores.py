@@ -1,0 +1,111 @@
+"""Tables of scores: marks given on paper, and the three columns of an agreement report."""
+
+import re
+from collections.abc import Iterable
+
+from essaygrader.formats.archives import File
+from essaygrader.formats.errors import FormatError, gettext_noop
+from essaygrader.formats.headers import BRACKETED, HEADER_ROWS, Meaning, fold, simplify
+from essaygrader.formats.reading import Purpose
+from essaygrader.formats.records import FOOTER
+from essaygrader.formats.sheets import Column, Role, Sheet, lay_out, mostly
+from essaygrader.formats.sources import open_upload
+from essaygrader.formats.tables import Row
+
+NO_SCORE = re.compile(r"|[-‐–—―−ー/.]+|#?n/?a|nan|null|none|欠席?|未採点|未評定|未提出|absent")
+# 1,234 may be a thousand or a decimal, and is not accepted.
+SCORE = re.compile(r"'?([+-]?\d{1,6}(?:\.\d*|,(?!\d{3}(?!\d))\d+)?|[+-]?\.\d+)\s*点?", re.ASCII)
+RATER = "(rater|human|marker|grader|r|h|sc|採点者|評価者|評定者)"
+AGREEMENT_HEADERS = {
+    "rater1": re.compile(f"{RATER}[1a](score)?|第[1一]{RATER}|first{RATER}"),
+    "rater2": re.compile(f"{RATER}[2b](score)?|第[2二]{RATER}|second{RATER}"),
+    "machine": re.compile("(machine|system|機械|自動)(score|採点|評価|得点|スコア)?"),
+}
+
+
+def parse_score(row: Row, index: int) -> float | None:
+    """A cell's number, in half-width or full-width digits. None for a blank, which never counts as 0."""
+    text = fold(row.cell(index))
+    if NO_SCORE.fullmatch(text):
+        return None
+    if number := SCORE.fullmatch(text.replace("−", "-")):
+        return float(number[1].replace(",", "."))
+    raise FormatError(gettext_noop("“%(text)s” in %(place)s is not a score."), text=text[:30], place=row.place(index))
+
+
+def parse_mark(row: Row, index: int, low: int, high: int) -> int | None:
+    """A whole score on the rubric's scale."""
+    score = parse_score(row, index)
+    if score is not None and not (score.is_integer() and low <= score <= high):
+        raise FormatError(
+            gettext_noop("%(score)s in %(place)s is not a whole score from %(low)s to %(high)s."),
+            score=f"{score:g}",
+            place=row.place(index),
+            low=low,
+            high=high,
+        )
+    return None if score is None else int(score)
+
+
+def score_columns(sheet: Sheet) -> list[Column]:
+    return [
+        column
+        for column in sheet.having(Meaning.SCORE, Meaning.QUESTION, None)
+        if column.meaning is Meaning.SCORE
+        or mostly(SCORE.fullmatch(fold(cell)) or NO_SCORE.fullmatch(fold(cell)) for cell in column.sample)
+    ]
+
+
+SCORES = Purpose(
+    score_columns,
+    gettext_noop("No column of scores was recognised among: %(headers)s."),
+    {Meaning.PROMPT: Role.PROMPT, Meaning.RATER: Role.RATER},
+)
+
+
+def read_agreement_table(files: Iterable[File]) -> dict[str, list[float | None]]:
+    """The columns rater1, rater2 and machine. One of the last two may be missing, and is then all None."""
+    sources = open_upload(files)
+    if sources.unreadable:
+        raise sources.unreadable[0]
+    headed = [
+        (table, row, found)
+        for table in sources.tables
+        for row in [max(table.rows[:HEADER_ROWS], key=lambda row: len(_agreement_columns(row)))]
+        if len(found := _agreement_columns(row)) > 1 and "rater1" in found
+    ]
+    if len(headed) != 1:
+        raise FormatError("The file needs one table with the columns rater1, rater2 and machine.")
+    [(table, header, found)] = headed
+    if twice := [name for name, indexes in found.items() if len(indexes) > 1]:
+        raise FormatError("More than one column is %(names)s.", names=twice)
+    used = {index for [index] in found.values()}
+    spare = [cell for index, cell in enumerate(header.cells) if index not in used and cell.strip()]
+    missing = [name for name in AGREEMENT_HEADERS if name not in found]
+    if missing and any(column.header in spare for column in score_columns(lay_out(table, header.number))):
+        raise FormatError("No column is called %(missing)s. The others are: %(spare)s.", missing=missing, spare=spare)
+
+    rows = [
+        row
+        for row in table.rows
+        if row.number > header.number
+        and row.cells != header.cells
+        and not FOOTER.fullmatch(fold(next(filter(str.strip, row.cells))).replace("#n/a", ""))
+    ]
+    if not rows:
+        raise FormatError("The table has no scores in it.")
+    for row in rows:
+        if table.delimiter and "".join(row.cells[len(header.cells) :]).strip():
+            raise FormatError("There are more cells than headers in %(place)s.", place=row.place())
+    return {
+        name: [parse_score(row, found[name][0]) if name in found else None for row in rows]
+        for name in AGREEMENT_HEADERS
+    }
+
+
+def _agreement_columns(row: Row) -> dict[str, list[int]]:
+    headers = [simplify(BRACKETED.sub("", fold(cell[:100]))) for cell in row.cells]
+    found = {
+        name: [i for i, h in enumerate(headers) if words.fullmatch(h)] for name, words in AGREEMENT_HEADERS.items()
+    }
+    return {name: indexes for name, indexes in found.items() if indexes}

@@ -1,0 +1,84 @@
+"""The sheets that an upload offers: its tables, and its students' own files taken together."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from essaygrader.formats import limits
+from essaygrader.formats.archives import Budget, File, Kind, unpack
+from essaygrader.formats.cleaning import clean_id
+from essaygrader.formats.decoding import decode
+from essaygrader.formats.documents import text_of
+from essaygrader.formats.errors import FormatError, LimitError, gettext_noop, naming
+from essaygrader.formats.headers import meaning_of
+from essaygrader.formats.sheets import IDS, Sheet, id_columns, lay_out, looks_like_id, name_columns
+from essaygrader.formats.student_files import is_submission, sheet_of
+from essaygrader.formats.tables import Table, read_tables
+
+TABLE_SUFFIXES = (".csv", ".tsv", ".tab", ".xls")
+
+
+@dataclass
+class Sources:
+    tables: list[Table] = field(default_factory=list)
+    documents: Sheet | None = None
+    unreadable: list[FormatError] = field(default_factory=list)
+
+
+def open_upload(uploads: Iterable[File], language: str = "ja", *, with_documents: bool = False) -> Sources:
+    """The slow part of reading, which no choice of the user changes."""
+    budget = Budget()
+    files = unpack(uploads, budget)
+    sources = Sources()
+    documents, texts, table_files = [], {}, 0
+    for file in files:
+        while file.name in texts:  # A browser sends files from different folders under their bare names.
+            file.name = f"{file.name.removesuffix(file.suffix)} (2){file.suffix}"
+        try:
+            with naming(file.name):
+                if not with_documents or _is_table(file, language, alone=len(files) == 1):
+                    table_files += 1
+                    limits.check_files(table_files, limits.MAX_TABLES)
+                    sources.tables += [table for table in read_tables(file, language, budget) if table.rows]
+                else:
+                    texts[file.name] = text_of(file, language, budget)
+                    documents.append(file)
+        except LimitError:
+            raise
+        except FormatError as error:
+            sources.unreadable.append(error)
+    if documents:
+        sources.documents = sheet_of(documents, texts, _names_in(sources.tables))
+    elif not sources.tables:
+        raise sources.unreadable[0] if sources.unreadable else FormatError(gettext_noop("The upload is empty."))
+    return sources
+
+
+def _is_table(file: File, language: str, *, alone: bool) -> bool:
+    if is_submission(file) or file.kind not in (Kind.WORKBOOK, Kind.TEXT):
+        return False
+    if file.kind is Kind.WORKBOOK or file.suffix in TABLE_SUFFIXES:
+        return True
+    # A .txt is one student's essay, unless it is Excel's "Unicode text" or another table.
+    lines = decode(file.data, language)[:20_000].splitlines()[:20]
+    rows = [cells for line in lines if len(cells := re.split(r"[\t,;]", line.replace('"', ""))) > 1]
+    if any(_is_header(cells) for cells in rows):
+        return True
+    return alone and (not re.search(r"\d", file.name) or sum(looks_like_id(cells[0]) for cells in rows) > 1)
+
+
+def _is_header(cells: list[str]) -> bool:
+    """An essay may open with "学籍番号, 00123, 氏名, ...", so a header holds no id itself."""
+    return any(meaning_of(cell) in IDS for cell in cells if len(cell) < 50) and not any(map(looks_like_id, cells))
+
+
+def _names_in(tables: list[Table]) -> dict[str, str]:
+    """manaba's folders are named by id only, and the list beside them has the names."""
+    names = {}
+    for sheet in map(lay_out, tables):
+        ids, parts = id_columns(sheet), name_columns(sheet)
+        if ids and parts:
+            names |= {
+                clean_id(row.cell(ids[0].index)): " ".join(row.cell(part.index) for part in parts) for row in sheet.rows
+            }
+    return names

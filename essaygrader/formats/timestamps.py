@@ -1,0 +1,52 @@
+"""Which of a student's submissions came last."""
+
+import re
+import warnings
+from collections.abc import Sequence
+from datetime import UTC, datetime, timedelta
+
+from dateutil import parser
+
+from essaygrader.formats.headers import fold
+
+EXCEL_EPOCH = datetime(1899, 12, 30)
+RESPELLINGS = (
+    (r"\(.{1,3}\)|.曜日", " "),
+    (r"(?:令和|r)\s*(\d+)(?=[年./])", lambda era: str(2018 + int(era[1]))),
+    (r"\s*[年月]\s*", "/"),
+    (r"\s*[時分]\s*(?=\d)", ":"),
+    (r"[日分秒]", " "),
+    (r"(午前|午後)\s*(\d+:[\d:]+)", r"\2 \1"),
+    (r"午前", "am"),
+    (r"午後", "pm"),
+    (r"(?:gmt|utc)(?=[+-])", ""),  # dateutil would read GMT+9 as nine hours behind.
+)
+
+
+def parse_time(text: str, *, day_first: bool = False) -> datetime | None:
+    text = fold(text[:100])
+    if re.fullmatch(r"\d{5}(\.\d+)?", text):
+        return EXCEL_EPOCH + timedelta(days=float(text))
+    for spelling, plain in RESPELLINGS:
+        text = re.sub(spelling, plain, text)  # type: ignore[call-overload]
+    try:
+        with warnings.catch_warnings(action="ignore"):  # About zone names such as JST, which are left out.
+            time = parser.parse(text.upper(), dayfirst=day_first and not re.match(r"\d{4}", text))
+        return time.astimezone(UTC).replace(tzinfo=None) if time.tzinfo else time
+    except (ValueError, OverflowError):
+        return None
+
+
+def latest(times: Sequence[str]) -> int | None:
+    """The index of the latest time, or of the last of equals.
+
+    None when that cannot be told, as between 01/02/2026 and 02/01/2026. A blank is an attempt that was never finished.
+    """
+    given = {index: text for index, text in enumerate(times) if text.strip() not in ("", "-")}
+    winners = set()
+    for day_first in (False, True):
+        parsed = [(time, index) for index, text in given.items() if (time := parse_time(text, day_first=day_first))]
+        if not parsed or len(parsed) < len(given):
+            return None
+        winners.add(max(parsed)[1])
+    return winners.pop() if len(winners) == 1 else None

@@ -12,6 +12,7 @@ from essaygrader.formats.questions import Question
 from essaygrader.formats.reading import Choices, Purpose, Reading, read
 from essaygrader.formats.sheets import Column, Role, Sheet, looks_like_id, mostly
 from essaygrader.formats.sources import Sources, open_upload
+from essaygrader.formats.tables import column_letter
 
 MAX_PROMPTS = 100
 NOT_WRITING = re.compile(
@@ -46,7 +47,7 @@ def answer_columns(sheet: Sheet) -> list[Column]:
         for column in sheet.having(None)
         if _is_essays(column)
         or (is_request(column.header) and (not column.sample or _is_writing(column)))
-        or (not named and not numbered and _is_prose(column))
+        or (not named and not numbered and (column.header or not sheet.header_row) and _is_prose(column))
         or (is_form and len(column.header) > 12 and _is_writing(column))
     ]
     found = named + numbered + others or [column for column in sheet.having(Meaning.PROMPT) if _is_essays(column)]
@@ -117,6 +118,15 @@ def essays_in(sources: Sources, choices: Choices) -> Essays:
             else:
                 answers[start + offset] = "" if is_moodle and text == "-" else text
     leave_out = Message(gettext_noop("Leave these out"))
+    untitled = [
+        column_letter(column.index)
+        for column in reading.columns(Role.IGNORED)
+        if not (column.header or column.meaning or (sheet.delimiter and column.index >= sheet.width))
+        and _is_prose(column)
+    ]
+    if untitled and reading.records:
+        template = gettext_noop("Column %(columns)s has text but no header. It may hold answers.")
+        reading.questions.append(Question("untitled", FormatError(template, columns=untitled), leave_out))
     if too_long:
         template = gettext_noop("An essay may have at most %(limit)s characters. These have more: %(ids)s.")
         problem = FormatError(template, limit=f"{limits.MAX_ESSAY_CHARACTERS:,}", ids=too_long)

@@ -55,7 +55,7 @@ class Reading:
     questions: list[Question] = field(default_factory=list)
 
     def columns(self, role: Role) -> list[Column]:
-        return [column for column in self.sheet.columns if self.roles.get(column.index) is role]
+        return [column for column in self.sheet.columns if self.roles.get(column.index, Role.IGNORED) is role]
 
     def insist(self, accepted: Collection[str] = ()) -> None:
         """Where nobody can be asked, what is ambiguous is refused."""

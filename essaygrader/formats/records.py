@@ -15,7 +15,7 @@ from essaygrader.formats.tables import Row
 
 # What exports and people write below the last student.
 FOOTER = re.compile(
-    r"[#※].*|(総?合?計|小計|(全体?|グループ)?平均点?|以上|人数|totals?|(overall |group )?average|mean|end)([\s:(].*)?",
+    r"#(end|\s.*)|※.*|(総?合?計|小計|(全体?|グループ)?平均点?|以上|人数|totals?|(overall |group )?average|mean|end)([\s:(].*)?",
     re.DOTALL,
 )
 STAFF = re.compile(r"教員|教師|補助者|管理者|teacher|instructor|assistant|^ta$")
@@ -45,7 +45,9 @@ def student_id(row: Row, columns: list[Column]) -> str:
 
 def read_records(sheet: Sheet, roles: Mapping[int, Role], questions: list[Question]) -> list[Record]:
     """Adds to `questions` whatever is ambiguous."""
-    columns = {role: [column for column in sheet.columns if roles.get(column.index) is role] for role in Role}
+    columns = {
+        role: [column for column in sheet.columns if roles.get(column.index, Role.IGNORED) is role] for role in Role
+    }
     ids, values = columns[Role.ID], columns[Role.VALUE]
     membership = sheet.having(Meaning.MEMBERSHIP)
     ids_are_codes = mostly(map(looks_like_id, ids[-1].sample))
@@ -105,7 +107,7 @@ def _label(row: Row, columns: list[Column]) -> str:
 
 
 def _is_footer(record: Record) -> bool:
-    if not record.row.number or looks_like_id(record.student_id.lstrip("#")):
+    if not record.row.number or looks_like_id(record.student_id):
         return False
     first = next(filter(str.strip, record.row.cells))
     is_prose = any(len(value) > 10 and any(map(str.isalpha, value)) for value in record.values)
@@ -147,7 +149,7 @@ def _without_repeats(records: list[Record], times: list[Column], questions: list
     repeated = [group for group in groups.values() if len(group) > 1]
     if not repeated:
         return records
-    from essaygrader.formats.timestamps import latest  # Few uploads need it.
+    from essaygrader.formats.timestamps import day_orders, latest  # Few uploads need it.
 
     def listed(group: list[Record]) -> Message:
         return Message("%(id)s (%(places)s)", id=group[0].student_id, places=[each.row.place() for each in group])
@@ -163,9 +165,10 @@ def _without_repeats(records: list[Record], times: list[Column], questions: list
         if len(names := {"".join(fold(each.name).split()): each.name for each in group if each.name}) > 1
     ]
     by_time = True
+    orders = day_orders(_label(record.row, times) for record in records)
     for group in repeated:
         written = [each for each in group if any(value not in ("", "-") for value in each.values)] or group
-        last = latest([_label(each.row, times) for each in written]) if len(written) > 1 else 0
+        last = latest([_label(each.row, times) for each in written], orders) if len(written) > 1 else 0
         by_time &= last is not None
         group[:] = [written[-1 if last is None else last]]
     if by_time and times:

@@ -90,7 +90,7 @@ def read_agreement_table(files: Iterable[File]) -> dict[str, list[float | None]]
         for row in table.rows
         if row.number > header.number
         and row.cells != header.cells
-        and not FOOTER.fullmatch(fold(next(filter(str.strip, row.cells))).replace("#n/a", ""))
+        and not FOOTER.fullmatch(fold(next(filter(str.strip, row.cells))))
     ]
     if not rows:
         raise FormatError("The table has no scores in it.")

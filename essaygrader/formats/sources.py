@@ -48,7 +48,11 @@ def open_upload(uploads: Iterable[File], language: str = "ja", *, with_documents
         except FormatError as error:
             sources.unreadable.append(error)
     if documents:
-        sources.documents = sheet_of(documents, texts, _names_in(sources.tables))
+        lists = [lay_out(table) for table in sources.tables]
+        sources.documents = sheet_of(documents, texts, _names_in(lists))
+        if any(row.cells[0] for row in sources.documents.rows):
+            template = gettext_noop("%(name)s: This is neither a table of students nor a document.")
+            sources.unreadable += [FormatError(template, name=sheet.name) for sheet in lists if not id_columns(sheet)]
     elif not sources.tables:
         raise sources.unreadable[0] if sources.unreadable else FormatError(gettext_noop("The upload is empty."))
     return sources
@@ -72,10 +76,10 @@ def _is_header(cells: list[str]) -> bool:
     return any(meaning_of(cell) in IDS for cell in cells if len(cell) < 50) and not any(map(looks_like_id, cells))
 
 
-def _names_in(tables: list[Table]) -> dict[str, str]:
+def _names_in(lists: list[Sheet]) -> dict[str, str]:
     """manaba's folders are named by id only, and the list beside them has the names."""
     names = {}
-    for sheet in map(lay_out, tables):
+    for sheet in lists:
         ids, parts = id_columns(sheet), name_columns(sheet)
         if ids and parts:
             names |= {

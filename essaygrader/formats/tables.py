@@ -51,6 +51,7 @@ class Table:
     rows: list[Row]
     """Only those that hold something."""
     delimiter: str = ""
+    """Given for text whose quoting may be faulty."""
 
 
 def column_letter(index: int) -> str:
@@ -75,7 +76,7 @@ def read_tables(file: File, language: str, budget: Budget) -> list[Table]:
             cell_count += len(cells)
             if len(rows) > limits.MAX_ROWS or cell_count > limits.MAX_CELLS:
                 raise limits.table_too_large()
-    return [Table(file.name, rows, delimiter)]
+    return [Table(file.name, rows, "" if ours else delimiter)]
 
 
 def find_delimiter(text: str) -> str:

@@ -2,7 +2,7 @@
 
 import re
 import warnings
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from datetime import UTC, datetime, timedelta
 
 from dateutil import parser
@@ -37,14 +37,20 @@ def parse_time(text: str, *, day_first: bool = False) -> datetime | None:
         return None
 
 
-def latest(times: Sequence[str]) -> int | None:
+def day_orders(times: Iterable[str]) -> list[bool]:
+    """The values of `day_first` that a column allows. One 30/09/2026 settles it for all."""
+    pairs = [(int(m[1]), int(m[2])) for text in times if (m := re.match(r"\s*(\d\d?)[/.-](\d\d?)[/.-]", text))]
+    return [day_first for day_first in (False, True) if all(pair[day_first] <= 12 for pair in pairs)]
+
+
+def latest(times: Sequence[str], orders: Sequence[bool]) -> int | None:
     """The index of the latest time, or of the last of equals.
 
     None when that cannot be told, as between 01/02/2026 and 02/01/2026. A blank is an attempt that was never finished.
     """
     given = {index: text for index, text in enumerate(times) if text.strip() not in ("", "-")}
     winners = set()
-    for day_first in (False, True):
+    for day_first in orders:
         parsed = [(time, index) for index, text in given.items() if (time := parse_time(text, day_first=day_first))]
         if not parsed or len(parsed) < len(given):
             return None

@@ -1,7 +1,7 @@
 """A script that turns a workbook on standard input into JSON on standard output.
 
 It runs in a process of its own, with little memory. Calamine fills in the whole rectangle around a sheet's cells, so
-one stray cell at XFD1048576 makes it ask for 550 GB and abort the process that it is in.
+one stray cell far from the rest can make it take 3 GB, or abort the process that it is in.
 """
 
 import io
@@ -97,8 +97,8 @@ def main() -> int:
         return LOCKED
     except MemoryError:
         return TOO_LARGE
-    except BaseException:  # A panic in Rust is not an Exception.
-        return DAMAGED
+    except BaseException as error:  # A panic in Rust is not an Exception.
+        return TOO_LARGE if "limit exceeded" in str(error) else DAMAGED
     return 0
 
 

@@ -7,6 +7,7 @@ import math
 import re
 from collections.abc import Iterable, Mapping
 from decimal import Decimal
+from html import escape
 from numbers import Real
 from typing import Any
 
@@ -17,6 +18,9 @@ OUR_CSV_START = codecs.BOM_UTF8 + b'"'
 
 # Leading apostrophes count too, so that `unguard` can tell ours from the writer's own.
 FORMULA = re.compile(r"['\s]*[=+\-@＝＋－＠]|'*[\t\r\n]")
+# XlsxWriter writes <r>...</r> unescaped, as rich text, and misses one of two escapes that share an underscore.
+# Such text is given to it as rich text that spells it out.
+MISTAKEN_FOR_MARKUP = re.compile(r"^<r>|_x[0-9A-Fa-f]{4}_x")
 
 
 def guard(text: str) -> str:
@@ -78,9 +82,9 @@ def _plain(value: object) -> str | float | None:
 def _write_text(sheet: Any, y: int, x: int, text: str, style: Any) -> None:
     if not text:
         sheet.write_blank(y, x, None, style)
-    elif text.startswith("<r>") and text.endswith("</r>"):
-        # XlsxWriter would take this for its own markup, and write it unescaped.
-        sheet.write_rich_string(y, x, text[0], text[1], text[2:], style)
+    elif MISTAKEN_FOR_MARKUP.search(text):
+        runs = (f'<r><t xml:space="preserve">{escape(part, quote=False)}</t></r>' for part in re.split("(?<=_)", text))
+        sheet.write_string(y, x, "".join(runs), style)
     else:
         sheet.write_string(y, x, text, style)
 

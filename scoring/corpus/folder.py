@@ -44,10 +44,9 @@ class Corpus:
         except (OSError, ValueError) as error:
             raise ResourceError(f"{self.folder / FREQUENCIES} cannot be read. Build the corpus again.") from error
 
-    def file(self, name: str) -> Path | None:
-        """TOPICS or VECTORS. A corpus made from a frequency table alone has neither."""
-        path = self.folder / name
-        return path if path.is_file() else None
+    def has(self, name: str) -> bool:
+        """Whether it has TOPICS, or VECTORS. A corpus made from a frequency table alone has neither."""
+        return (self.folder / name).is_file()
 
 
 def corpus_for(prompt: Prompt, options: Options) -> Corpus | None:

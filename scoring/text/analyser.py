@@ -57,6 +57,21 @@ class Analyser:
         morphemes, spans = self._locate(text)
         return [Term(word, (spans[start][0], spans[end - 1][1])) for word, start, end in self._content(morphemes)]
 
+    def compounds(self, text: str) -> list[str]:
+        """The same as `words`, with each run of nouns as one word: 水蒸気, where UniDic gives 水 and 蒸気."""
+        morphemes, spans = self._locate(text)
+        words: list[str] = []
+        run_end = -1
+        for word, start, end in self._content(morphemes):
+            first = morphemes[start]
+            is_noun = first.pos == "名詞" and not first.is_numeral
+            if is_noun and spans[start][0] <= run_end:
+                words[-1] += word
+            else:
+                words.append(word)
+            run_end = spans[end - 1][1] if is_noun else -1
+        return words
+
     def tokens(self, text: str) -> list[Token]:
         """Every word and mark, function words included."""
         return [Token(*morpheme, span) for morpheme, span in zip(*self._locate(text), strict=True)]

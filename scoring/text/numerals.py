@@ -26,20 +26,21 @@ def read_number(morphemes: Sequence[Morpheme], start: int) -> tuple[str, int]:
     end = start + 1
     while end - start < LONGEST and (step := _continuation(morphemes[end - 1 : end + 2])):
         end += step
-    spelling = "".join(ENGLISH_NUMBERS.get(part.lemma) or _spelling(part) for part in morphemes[start:end])
-    return _in_digits(spelling), end
+    return _in_digits("".join(map(_spelling, morphemes[start:end]))), end
 
 
 def _spelling(morpheme: Morpheme) -> str:
     # The lemma turns ひと(つ) into 一, but may respell digits.
-    return morpheme.lemma if morpheme.is_numeral and not morpheme.surface.isdecimal() else morpheme.surface
+    if morpheme.is_numeral and not morpheme.surface.isdecimal():
+        return ENGLISH_NUMBERS.get(morpheme.lemma, morpheme.lemma)
+    return morpheme.surface
 
 
 def _continuation(window: Sequence[Morpheme]) -> int:
     """How many of the morphemes after the first belong to its number: 二十|五, 2|,|000, 1|.|5 or 一|・|五."""
     last, *rest = window
     if rest and rest[0].is_numeral:
-        return 0 if _is_whole(last) and _is_whole(rest[0]) else 1
+        return 0 if _are_two_numbers(last, rest[0]) else 1
     if len(rest) < 2 or not rest[1].is_numeral:
         return 0
     mark, after = rest[0].surface, rest[1].surface
@@ -48,9 +49,10 @@ def _continuation(window: Sequence[Morpheme]) -> int:
     return 2 if mark == "・" or (mark == "-" and last.lemma.endswith("ty")) else 0
 
 
-def _is_whole(morpheme: Morpheme) -> bool:
-    """Two runs of digits in a row had a space between them, and are two numbers."""
-    return ENGLISH_NUMBERS.get(morpheme.lemma, morpheme.surface).isdecimal()
+def _are_two_numbers(left: Morpheme, right: Morpheme) -> bool:
+    """Digits join only a unit (3万5000). Beside other digits they had a space or a line break between them."""
+    before, after = _spelling(left)[-1], _spelling(right)[0]
+    return (before.isdecimal() or after.isdecimal()) and not {before, after} & (SMALL.keys() | LARGE.keys())
 
 
 def _in_digits(spelling: str) -> str:

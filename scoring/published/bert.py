@@ -1,0 +1,45 @@
+"""Comparing BERT's vectors of whole texts (Takeuchi et al. 2021, sections 3.6 and 4.6)."""
+
+from functools import lru_cache
+from pathlib import Path
+
+import numpy as np
+
+from scoring.models.loading import load, locate
+from scoring.published.cosine import CosineMethod, Embed
+from scoring.types import InputError, Options, Progress, Prompt, ResourceError
+
+
+def bert_folder(options: Options, progress: Progress) -> Path:
+    if options.bert is None:
+        raise ResourceError("This method needs a BERT model, and that is turned off.")
+    return locate(options.bert, progress)
+
+
+class Bert(CosineMethod):
+    """Equations 20-21, read from the highest layer that is not dropped."""
+
+    def __init__(self, dropped_layers: int = 0) -> None:
+        self.dropped_layers = dropped_layers
+
+    def models(self, prompt: Prompt, options: Options) -> tuple[str, ...]:
+        return (str(options.bert),) if options.bert else ()
+
+    def embedding(self, prompt: Prompt, options: Options, progress: Progress) -> Embed:
+        folder = bert_folder(options, progress)
+
+        def embed(text: str) -> np.ndarray:
+            layers = _layers(folder, text)
+            if self.dropped_layers >= len(layers):
+                raise InputError(f"bert-{self.dropped_layers} would leave none of the model's {len(layers)} layers.")
+            return layers[-1 - self.dropped_layers]
+
+        return embed
+
+
+@lru_cache(maxsize=2_000)
+def _layers(folder: Path, text: str) -> np.ndarray:
+    """Every layer is remembered, so that `bert` and each `bert-N` share one pass."""
+    from scoring.models.bert import cls_vectors
+
+    return cls_vectors(load(folder, lambda *_: None), text)

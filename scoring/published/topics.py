@@ -1,0 +1,66 @@
+"""Comparing texts by their topics (Takeuchi et al. 2021, sections 3.3-3.4)."""
+
+from functools import lru_cache
+
+import numpy as np
+
+from scoring.corpus.folder import TOPICS, Corpus, corpus_for
+from scoring.models import topics
+from scoring.published.cosine import CosineMethod, Embed
+from scoring.text import analyser_for, idf_for, sentences
+from scoring.types import Options, Progress, Prompt
+
+Model = topics.Lsi | topics.Lda
+
+# A one-sentence model answer would give one topic, which every answer either has or lacks.
+FEWEST_PASSAGES = 10
+
+
+class Lsi(CosineMethod):
+    """Equations 8-14."""
+
+    kind: type[Model] = topics.Lsi
+
+    def models(self, prompt: Prompt, options: Options) -> tuple[str, ...]:
+        return (str(options.corpus),) if corpus_for(prompt, options) else ()
+
+    def notes(self, prompt: Prompt, options: Options) -> list[str]:
+        corpus = corpus_for(prompt, options)
+        return [] if corpus and corpus.has(TOPICS) else ["no_corpus"]
+
+    def embedding(self, prompt: Prompt, options: Options, progress: Progress) -> Embed:
+        corpus, words = corpus_for(prompt, options), analyser_for(prompt, options).words
+        if corpus and corpus.has(TOPICS):
+            model: Model | None = _from_corpus(self.kind, corpus)
+        else:
+            model = _from_own_texts(self.kind, prompt, options)
+        return lambda text: model.vector(words(text)) if model else np.zeros(1)
+
+
+class Lda(Lsi):
+    """Equations 15-17."""
+
+    kind = topics.Lda
+
+
+@lru_cache(maxsize=2)
+def _from_corpus(kind: type[Model], corpus: Corpus) -> Model:
+    return topics.load(corpus.folder / TOPICS, kind)
+
+
+@lru_cache(maxsize=16)
+def _from_own_texts(kind: type[Model], prompt: Prompt, options: Options) -> Model | None:
+    """Fitted on what the teacher wrote, and never on answers, so that no answer changes another's measurement."""
+    if not (passages := _passages(prompt, options)):
+        return None
+    words = sorted({word for passage in passages for word in passage})
+    vocabulary = topics.Vocabulary(words, list(map(idf_for(prompt, options), words)))
+    return kind(vocabulary, kind.fit(topics.Bags(vocabulary, passages, len(passages))))
+
+
+def _passages(prompt: Prompt, options: Options) -> list[list[str]]:
+    """The words of each sentence. If the sentences are few, they are cut shorter."""
+    texts = (*prompt.model_answers, *prompt.key_points, prompt.reference_text, prompt.question)
+    split = [analyser_for(prompt, options).words(sentence) for text in texts for sentence in sentences(text)]
+    length = max(1, sum(map(len, split)) // FEWEST_PASSAGES)
+    return [words[start : start + length] for words in split for start in range(0, len(words), length)]

@@ -40,17 +40,18 @@ def text_of(file: File, language: str, budget: Budget) -> str:
         case Kind.PDF:
             text = _pdf_text(file.data)
         case Kind.HTML:
-            _check_markup_size(len(file.data))
+            _check_size(len(file.data))
             text = _html_text(decode(file.data, language))
         case Kind.TEXT if not file.data.startswith(b"{\\rtf"):
+            _check_size(len(file.data))
             text = decode(file.data, language)
         case _:
             raise FormatError(gettext_noop("This is not a document. Use a txt or docx file, or a PDF that has text."))
     return clean_essay(text)
 
 
-def _check_markup_size(size: int) -> None:
-    if size > limits.MAX_MARKUP_BYTES:
+def _check_size(size: int) -> None:
+    if size > limits.MAX_DOCUMENT_BYTES:
         raise _too_long()
 
 
@@ -60,7 +61,7 @@ def _too_long() -> FormatError:
 
 def _word_text(file: File, budget: Budget) -> str:
     member = next(member for member in file.archive.infolist() if WORD_BODY.fullmatch(member.filename))
-    _check_markup_size(member.file_size)
+    _check_size(member.file_size)
     budget.spend(member.file_size)
     try:
         root = etree.fromstring(file.unzip(member), etree.XMLParser(resolve_entities=False, remove_comments=True))

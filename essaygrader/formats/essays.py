@@ -128,9 +128,7 @@ def essays_in(sources: Sources, choices: Choices) -> Essays:
         template = gettext_noop("Column %(columns)s has text but no header. It may hold answers.")
         reading.questions.append(Question("untitled", FormatError(template, columns=untitled), leave_out))
     if too_long:
-        template = gettext_noop("An essay may have at most %(limit)s characters. These have more: %(ids)s.")
-        problem = FormatError(template, limit=f"{limits.MAX_ESSAY_CHARACTERS:,}", ids=too_long)
-        reading.questions.append(Question("too_long", problem, leave_out))
+        reading.questions.append(Question("too_long", limits.essays_too_long(too_long), leave_out))
     if lost:
         template = gettext_noop(
             "A spreadsheet took the answer in %(places)s for a formula, and shows an error instead."

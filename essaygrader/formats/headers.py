@@ -40,7 +40,7 @@ NUMBER = "(番号|no|number|num|id|コード|code|ナンバー?)"
 # Matched in this order against `simplify(header)`.
 WORDS = {
     Meaning.STUDENT_ID: (
-        f"(学籍|学生|学生証|学修|生徒|児童|在籍|受講者|受講生|履修者|student|pupil|learner|matric(ulation)?){NUMBER}"
+        f"(学籍|学生|学生証|学修|生徒|児童|在籍|受講者|受講生|履修者|student|pupil|learner|matric(ulation)?){NUMBER}{{1,2}}"
         "|学籍|学番|sid|id(ナンバー?|番号|number)|sisuserid|orgdefinedid"
     ),
     Meaning.CANDIDATE_ID: f"(受験|受験者|受検|受検者|受験生|candidate|examinee|registration|roll){NUMBER}",
@@ -99,6 +99,7 @@ POLITENESS = re.compile(
     r"^(あなたの|自分の|お|ご|(whatis|(please)?(enter|write|type|select))?your)"
     r"|(を|は)(.{0,12}(入力|記入|選択|選ん|教え|書[いき]|答え).{0,3}(ください|下さい|なさい|こと)?|何ですか)?$"
 )
+ASKS_FOR_ID = re.compile(r"(半角.{0,6}|\d+桁の)?(学籍|学生|学修|受験)番号([を下\d]|半角|全角|入力|記入).{0,40}")
 REQUEST = re.compile(
     r"[?。]|なさい|せよ|述べ|論じ|答えよ|書け|ください|下さい|とは|について|ですか|ますか|字(以内|程度)"
     r"|^\W*(\w{1,8}\W+)?(explain|describe|discuss|define|compare|summari[sz]e|what|why|how|which|who|write|give|list)\b"
@@ -131,6 +132,8 @@ def _meaning_of(header: str) -> Meaning | None:
             # A question that happens to end in "feedback" is still a question.
             if pattern.fullmatch(wording) and not (meaning is Meaning.OTHER and is_request(wording)):
                 return meaning
+    if ASKS_FOR_ID.fullmatch(polite):
+        return Meaning.STUDENT_ID
     # One header in two languages, "学籍番号 / Student ID", or followed by a hint, "学籍番号 半角7桁".
     first, *rest = re.split(r"\s*[/|\n]\s*|(?<=[^\x00-\x7f])[\s:]+|(?<=ください)。", bare, maxsplit=1)
     if rest and first and (meaning := _meaning_of(first)):

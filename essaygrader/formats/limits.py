@@ -1,6 +1,6 @@
 """How much one upload may hold."""
 
-from essaygrader.formats.errors import LimitError, gettext_noop
+from essaygrader.formats.errors import FormatError, LimitError, Message, gettext_noop
 
 MEGABYTE = 1024 * 1024
 MAX_UPLOAD_BYTES = 50 * MEGABYTE
@@ -15,7 +15,7 @@ MAX_COLUMNS = 500
 MAX_CELLS = 3_000_000
 MAX_ID_CHARACTERS = 64
 MAX_NAME_CHARACTERS = 100
-MAX_MARKUP_BYTES = 16 * MEGABYTE
+MAX_DOCUMENT_BYTES = 16 * MEGABYTE
 MAX_PDF_PAGES = 300
 MAX_CELL_CODE_POINTS = 32_767  # All that Excel keeps in a cell, so a longer essay could not be exported.
 
@@ -61,6 +61,14 @@ def table_too_large() -> LimitError:
         rows=f"{MAX_ROWS:,}",
         columns=MAX_COLUMNS,
         cells=f"{MAX_CELLS:,}",
+    )
+
+
+def essays_too_long(places: list[Message]) -> FormatError:
+    return FormatError(
+        gettext_noop("An essay may have at most %(limit)s characters. These have more: %(places)s."),
+        limit=f"{MAX_ESSAY_CHARACTERS:,}",
+        places=places,
     )
 
 

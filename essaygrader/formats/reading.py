@@ -119,7 +119,9 @@ def _choose_sheet(sources: Sources, purpose: Purpose, choices: Choices) -> Readi
     ]
     candidates = usable + [index for index in unknown if not usable or sheets[index].header_row == 0]
     fullest = max(range(len(sheets)), key=lambda index: len(sheets[index].rows))
-    index = choices.sheet if choices.sheet in range(len(sheets)) else (candidates or with_ids or [fullest])[0]
+    index = (candidates or with_ids or [fullest])[0]
+    if choices.sheet is not None and 0 <= choices.sheet < len(sheets):
+        index = choices.sheet
 
     sheet = sheets[index]
     if choices.header_row not in (None, sheet.header_row) and index < len(sources.tables):

@@ -15,7 +15,8 @@ from essaygrader.formats.tables import Row
 
 # What exports and people write below the last student.
 FOOTER = re.compile(
-    r"#(end|\s.*)|※.*|(総?合?計|小計|(全体?|グループ)?平均点?|以上|人数|totals?|(overall |group )?average|mean|end)([\s:(].*)?",
+    r"#(end|\s.*)|※.*"
+    r"|(総?合?計|小計|(全体?|グループ)?平均点?|以上|人数|totals?|(overall |group )?average|mean|end)([\s:(].*)?",
     re.DOTALL,
 )
 STAFF = re.compile(r"教員|教師|補助者|管理者|teacher|instructor|assistant|^ta$")

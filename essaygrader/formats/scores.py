@@ -8,13 +8,13 @@ from essaygrader.formats.errors import FormatError, gettext_noop
 from essaygrader.formats.headers import BRACKETED, HEADER_ROWS, Meaning, fold, simplify
 from essaygrader.formats.reading import Purpose
 from essaygrader.formats.records import FOOTER
-from essaygrader.formats.sheets import Column, Role, Sheet, lay_out, mostly
+from essaygrader.formats.sheets import Column, Role, Sheet, mostly
 from essaygrader.formats.sources import open_upload
 from essaygrader.formats.tables import Row
 
 NO_SCORE = re.compile(r"|[-‐–—―−ー/.]+|#?n/?a|nan|null|none|欠席?|未採点|未評定|未提出|absent")
 # 1,234 may be a thousand or a decimal, and is not accepted.
-SCORE = re.compile(r"'?([+-]?\d{1,6}(?:\.\d*|,(?!\d{3}(?!\d))\d+)?|[+-]?\.\d+)\s*点?", re.ASCII)
+SCORE = re.compile(r"'?([+-]?\d{1,6}(?:\.\d*|,(?!\d{3}(?!\d))\d+)?|[+-]?\.\d+)(e[+-]?0?\d)?\s*点?", re.ASCII)
 RATER = "(rater|human|marker|grader|r|h|sc|採点者|評価者|評定者)"
 AGREEMENT_HEADERS = {
     "rater1": re.compile(f"{RATER}[1a](score)?|第[1一]{RATER}|first{RATER}"),
@@ -29,7 +29,7 @@ def parse_score(row: Row, index: int) -> float | None:
     if NO_SCORE.fullmatch(text):
         return None
     if number := SCORE.fullmatch(text.replace("−", "-")):
-        return float(number[1].replace(",", "."))
+        return float(number[1].replace(",", ".") + (number[2] or ""))
     raise FormatError(gettext_noop("“%(text)s” in %(place)s is not a score."), text=text[:30], place=row.place(index))
 
 
@@ -64,7 +64,7 @@ SCORES = Purpose(
 
 
 def read_agreement_table(files: Iterable[File]) -> dict[str, list[float | None]]:
-    """The columns rater1, rater2 and machine. One of the last two may be missing, and is then all None."""
+    """The columns rater1, rater2 and machine. A cell, or a whole column, may be blank."""
     sources = open_upload(files)
     if sources.unreadable:
         raise sources.unreadable[0]
@@ -72,18 +72,13 @@ def read_agreement_table(files: Iterable[File]) -> dict[str, list[float | None]]
         (table, row, found)
         for table in sources.tables
         for row in [max(table.rows[:HEADER_ROWS], key=lambda row: len(_agreement_columns(row)))]
-        if len(found := _agreement_columns(row)) > 1 and "rater1" in found
+        if len(found := _agreement_columns(row)) == len(AGREEMENT_HEADERS)
     ]
     if len(headed) != 1:
         raise FormatError("The file needs one table with the columns rater1, rater2 and machine.")
     [(table, header, found)] = headed
     if twice := [name for name, indexes in found.items() if len(indexes) > 1]:
         raise FormatError("More than one column is %(names)s.", names=twice)
-    used = {index for [index] in found.values()}
-    spare = [cell for index, cell in enumerate(header.cells) if index not in used and cell.strip()]
-    missing = [name for name in AGREEMENT_HEADERS if name not in found]
-    if missing and any(column.header in spare for column in score_columns(lay_out(table, header.number))):
-        raise FormatError("No column is called %(missing)s. The others are: %(spare)s.", missing=missing, spare=spare)
 
     rows = [
         row
@@ -97,10 +92,7 @@ def read_agreement_table(files: Iterable[File]) -> dict[str, list[float | None]]
     for row in rows:
         if table.delimiter and "".join(row.cells[len(header.cells) :]).strip():
             raise FormatError("There are more cells than headers in %(place)s.", place=row.place())
-    return {
-        name: [parse_score(row, found[name][0]) if name in found else None for row in rows]
-        for name in AGREEMENT_HEADERS
-    }
+    return {name: [parse_score(row, found[name][0]) for row in rows] for name in AGREEMENT_HEADERS}
 
 
 def _agreement_columns(row: Row) -> dict[str, list[int]]:

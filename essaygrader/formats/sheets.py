@@ -167,8 +167,9 @@ def id_columns(sheet: Sheet) -> list[Column]:
         return sheet.first_filled(Meaning.YEAR) + school_class + seat
     if seat and (seat[0].meaning is Meaning.SEAT or not is_seat):
         return seat
-    if accounts or not seat:
-        return accounts[:1]
+    coded_names = [column for column in sheet.having(Meaning.NAME) if mostly(map(looks_like_id, column.sample))]
+    if accounts or coded_names or not seat:
+        return (accounts + coded_names)[:1]
     return sheet.first_filled(Meaning.YEAR) + school_class + seat if school_class else seat
 
 

@@ -10,7 +10,7 @@ from essaygrader.formats.cleaning import clean_id
 from essaygrader.formats.decoding import decode
 from essaygrader.formats.documents import text_of
 from essaygrader.formats.errors import FormatError, LimitError, gettext_noop, naming
-from essaygrader.formats.headers import meaning_of
+from essaygrader.formats.headers import HEADER_ROWS, meaning_of
 from essaygrader.formats.sheets import IDS, Sheet, id_columns, lay_out, looks_like_id, name_columns
 from essaygrader.formats.student_files import is_submission, sheet_of
 from essaygrader.formats.tables import Table, read_tables
@@ -64,7 +64,7 @@ def _is_table(file: File, language: str, *, alone: bool) -> bool:
     if file.kind is Kind.WORKBOOK or file.suffix in TABLE_SUFFIXES:
         return True
     # A .txt is one student's essay, unless it is Excel's "Unicode text" or another table.
-    lines = decode(file.data, language)[:20_000].splitlines()[:20]
+    lines = decode(file.data, language)[:20_000].splitlines()[:HEADER_ROWS]
     rows = [cells for line in lines if len(cells := re.split(r"[\t,;]", line.replace('"', ""))) > 1]
     if any(_is_header(cells) for cells in rows):
         return True
@@ -78,7 +78,7 @@ def _is_header(cells: list[str]) -> bool:
 
 def _names_in(lists: list[Sheet]) -> dict[str, str]:
     """manaba's folders are named by id only, and the list beside them has the names."""
-    names = {}
+    names: dict[str, str] = {}
     for sheet in lists:
         ids, parts = id_columns(sheet), name_columns(sheet)
         if ids and parts:

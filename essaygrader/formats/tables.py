@@ -21,7 +21,7 @@ from essaygrader.formats.writing import OUR_CSV_START, unguard
 DELIMITERS = "\t,;"
 WORKBOOK_SECONDS = 30
 
-csv.field_size_limit(limits.MAX_UNPACKED_BYTES)  # An essay that is too long gets a message of our own.
+csv.field_size_limit(limits.MEGABYTE)
 
 
 class Row(NamedTuple):
@@ -66,17 +66,27 @@ def read_tables(file: File, language: str, budget: Budget) -> list[Table]:
         raise FormatError(gettext_noop("This is not a table. Use an xlsx, xls, ods or CSV file."))
     text = re.sub(r"\r\n?", "\n", decode(file.data, language))
     delimiter = find_delimiter(text)
-    if text.count(delimiter) > 4 * limits.MAX_CELLS or text.count("\n") > limits.MAX_CELLS:
+    if max(map(text.count, (delimiter, '"', "\n"))) > 3 * limits.MAX_CELLS:
         raise limits.table_too_large()
-    ours = file.data.startswith(OUR_CSV_START)
-    rows, cell_count = [], 0
-    for number, cells in enumerate(csv.reader(io.StringIO(_check_quotes(text, delimiter)), delimiter=delimiter), 1):
-        if "".join(cells).strip():
-            rows.append(Row(number, list(map(unguard, cells)) if ours else cells))
-            cell_count += len(cells)
-            if len(rows) > limits.MAX_ROWS or cell_count > limits.MAX_CELLS:
+    rows = _split(_check_quotes(text, delimiter), delimiter)
+    if file.data.startswith(OUR_CSV_START):
+        return [Table(file.name, [Row(row.number, list(map(unguard, row.cells))) for row in rows])]
+    return [Table(file.name, rows, delimiter)]
+
+
+def _split(text: str, delimiter: str) -> list[Row]:
+    lines = (line[0] for line in re.finditer(r"[^\n]*\n|[^\n]+", text))
+    rows, cell_count, number = [], 0, 0
+    try:
+        for number, cells in enumerate(csv.reader(lines, delimiter=delimiter), 1):
+            if "".join(cells).strip():
+                rows.append(Row(number, cells))
+                cell_count += len(cells)
+            if max(len(rows), len(cells)) > limits.MAX_ROWS or cell_count + number > limits.MAX_CELLS:
                 raise limits.table_too_large()
-    return [Table(file.name, rows, "" if ours else delimiter)]
+    except csv.Error as error:  # With the quotes checked, all that can go wrong is the size of a cell.
+        raise limits.essays_too_long([Row(number + 1, []).place()]) from error
+    return rows
 
 
 def find_delimiter(text: str) -> str:
@@ -111,8 +121,6 @@ def _check_quotes(text: str, delimiter: str) -> str:
             line=text.count("\n", 0, cell.start()) + 1,
         )
 
-    if text.count('"') > 4 * limits.MAX_CELLS:
-        raise limits.table_too_large()
     return quoted_cell.sub(mend, text) if '"' in text else text
 
 

@@ -4,6 +4,7 @@ import re
 import warnings
 from collections.abc import Iterable, Sequence
 from datetime import UTC, datetime, timedelta
+from functools import lru_cache
 
 from dateutil import parser
 
@@ -23,6 +24,7 @@ RESPELLINGS = (
 )
 
 
+@lru_cache(maxsize=4096)
 def parse_time(text: str, *, day_first: bool = False) -> datetime | None:
     text = fold(text[:100])
     if re.fullmatch(r"\d{5}(\.\d+)?", text):

@@ -12,6 +12,7 @@ import sys
 import zipfile
 from collections.abc import Iterator
 from contextlib import suppress
+from typing import Any
 from xml.etree import ElementTree
 
 import python_calamine as calamine
@@ -67,7 +68,8 @@ def read_sheets(data: bytes, max_rows: int, max_cells: int) -> dict[str, dict[in
         rows = sheets[about.name] = {}
         if sheet.start is None:
             continue
-        for number, values in enumerate(sheet.iter_rows(preserve_errors=True), 1):
+        every_row: Iterator[list[Any]] = sheet.iter_rows(preserve_errors=True)
+        for number, values in enumerate(every_row, 1):
             if values.count("") == len(values):
                 continue
             while values[-1] == "":

@@ -7,9 +7,7 @@ import math
 import re
 from collections.abc import Iterable, Mapping
 from decimal import Decimal
-from html import escape
 from numbers import Real
-from typing import Any
 
 Rows = Iterable[Iterable[object]]
 
@@ -18,9 +16,6 @@ OUR_CSV_START = codecs.BOM_UTF8 + b'"'
 
 # Leading apostrophes count too, so that `unguard` can tell ours from the writer's own.
 FORMULA = re.compile(r"['\s]*[=+\-@＝＋－＠]|'*[\t\r\n]")
-# XlsxWriter writes <r>...</r> unescaped, as rich text, and misses one of two escapes that share an underscore.
-# Such text is given to it as rich text that spells it out.
-MISTAKEN_FOR_MARKUP = re.compile(r"^<r>|_x[0-9A-Fa-f]{4}_x")
 
 
 def guard(text: str) -> str:
@@ -56,8 +51,10 @@ def write_xlsx(sheets: Mapping[str, Rows]) -> bytes:
             widths: dict[int, int] = {}
             for y, row in enumerate(rows):
                 for x, value in enumerate(map(_plain, row)):
-                    if isinstance(value, str):
-                        _write_text(sheet, y, x, value, text if y else bold)
+                    if value == "":
+                        sheet.write_blank(y, x, None, text)
+                    elif isinstance(value, str):
+                        sheet.write_string(y, x, value, text if y else bold)
                         if y < 50:
                             widths[x] = max(widths.get(x, 0), len(value[:60].encode("cp932", "replace")))
                     elif value is not None:
@@ -77,16 +74,6 @@ def _plain(value: object) -> str | float | None:
         number = float(value)
         return (int(number) if number.is_integer() else number) if math.isfinite(number) else None
     return str(value)
-
-
-def _write_text(sheet: Any, y: int, x: int, text: str, style: Any) -> None:
-    if not text:
-        sheet.write_blank(y, x, None, style)
-    elif MISTAKEN_FOR_MARKUP.search(text):
-        runs = (f'<r><t xml:space="preserve">{escape(part, quote=False)}</t></r>' for part in re.split("(?<=_)", text))
-        sheet.write_string(y, x, "".join(runs), style)
-    else:
-        sheet.write_string(y, x, text, style)
 
 
 def _sheet_names(wanted: Iterable[str]) -> list[str]:

@@ -27,6 +27,9 @@ def table(header, row):
         ("第3回, 小論文\n\n学生番号（半角7桁）,小論文【必須】", "{id},{text}"),
         ("No.,学籍番号,フリガナ,本文,文字数,備考", "{n},{id},ヤマダ,{text},10,遅れて提出したので、減点すること{n}。"),
         ("ID,text", "{id},{text}"),
+        ("Student,Essay", "{id},{text}"),
+        ("Student ID number,Essay", "{id},{text}"),
+        ("メール,学籍番号を半角数字で。,解答", "{n}@example.org,{id},{text}"),
         ("ID,学籍番号,問1", "{n},{id},{text}"),
         ("学籍番号,志望理由,部活", "{id},{text},野球"),
         ("学籍番号 / Student ID,解答 / Answer", "{id},{text}"),
@@ -34,7 +37,8 @@ def table(header, row):
         ("学籍番号, 解答", '"{id}", "{text}"'),
         (",student_id,text", "{n},{id},{text}"),
         (
-            "タイムスタンプ,スコア,1. あなたの学籍番号を半角で入力してください。,お名前を教えてください,クラスを選んでください,"
+            "タイムスタンプ,スコア,1. あなたの学籍番号を半角で入力してください。,お名前を教えてください,"
+            "クラスを選んでください,"
             "なぜか。,なぜか。 [スコア],なぜか。 [フィードバック],利用に同意しますか？",
             "2026/7/14 10:00,0 / 5,{id},山田,A,{text},-- / 5,よい。,はい",
         ),
@@ -46,7 +50,8 @@ def table(header, row):
         (
             "Last name,First name,ID number,Email address,State,Started on,Completed,Time taken,Grade/10.00,"
             "Question 1,Response 1,Right answer 1",
-            "Yamada,Taro,{id},a{n}@example.org,Finished,1 July 2026,1 July 2026,3 mins,-,Explain {n}. 説明せよ。,{text},-",
+            "Yamada,Taro,{id},a{n}@example.org,Finished,1 July 2026,1 July 2026,3 mins,-,"
+            "Explain {n}. 説明せよ。,{text},-",
         ),
         ("ユーザ名,IDナンバー,解答 1", "{id},,{text}"),
     ],
@@ -85,7 +90,8 @@ def test_answers_stay_as_written(text):
 
 
 def test_footers_staff_and_repeated_headers_are_not_students():
-    rows = f"ロール,学籍番号,解答\n担当教員,t1,\n履修生,00123,{A}\nロール,学籍番号,解答\n履修生,00124,{B}\n,合計,2\n#end,,\n"
+    header = "ロール,学籍番号,解答"
+    rows = f"{header}\n担当教員,t1,\n履修生,00123,{A}\n{header}\n履修生,00124,{B}\n,合計,2\n#end,,\n"
     assert answers_of(rows) == CLASS
 
 

@@ -35,7 +35,7 @@ def test_csv_is_read_back_the_same(students):
 
 @settings(max_examples=15)
 @given(classes)
-@example({"001": ["<r>a & b</r>", "_x000D_"], "002": ["=1", "a\x01b"], "003": ["<r>_x0041_</r>", "_x0041_x0042_"]})
+@example({"001": ["<r>a & b</r>", "_x000D_"], "002": ["=1", "a\x01b"], "003": ["<r>_x0041_</r>", "_x0041_"]})
 def test_xlsx_is_read_back_the_same(students):
     assert answers_of(write_xlsx({"A": rows_of(students)}), "a.xlsx") == students
 

@@ -5,10 +5,13 @@ import torch
 
 from scoring.models.loading import Loaded
 from scoring.text import normalise, sentences
+from scoring.types import ResourceError
 
 
 def chunks(bert: Loaded, text: str) -> list[list[int]]:
     """A text's token ids, in inputs that fit the model and end with a sentence, unless one sentence is too long."""
+    if bert.tokenizer.cls_token_id is None or bert.tokenizer.sep_token_id is None:
+        raise ResourceError(f"The model in {bert.tokenizer.name_or_path} is no BERT: it has no [CLS] token.")
     room = bert.max_tokens - 2
     pieces: list[list[int]] = [[]]
     for sentence in sentences(normalise(text)):

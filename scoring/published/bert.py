@@ -1,10 +1,10 @@
 """Comparing BERT's vectors of whole texts (Takeuchi et al. 2021, sections 3.6 and 4.6)."""
 
-from functools import lru_cache
 from pathlib import Path
 
 import numpy as np
 
+from scoring.models.cache import remembered
 from scoring.models.loading import load, locate
 from scoring.published.cosine import CosineMethod, Embed
 from scoring.types import InputError, Options, Progress, Prompt, ResourceError
@@ -26,20 +26,18 @@ class Bert(CosineMethod):
         return (str(options.bert),) if options.bert else ()
 
     def embedding(self, prompt: Prompt, options: Options, progress: Progress) -> Embed:
+        from scoring.models.bert import cls_vectors
+
         folder = bert_folder(options, progress)
+        bert = load(folder, progress)
+        layers = bert.network.config.num_hidden_layers
+        if self.dropped_layers >= layers:
+            raise InputError(f"bert-{self.dropped_layers} would leave none of the model's {layers} layers.")
+        source = f"cls {folder} {max(path.stat().st_mtime for path in folder.iterdir())}"
 
         def embed(text: str) -> np.ndarray:
-            layers = _layers(folder, text)
-            if self.dropped_layers >= len(layers):
-                raise InputError(f"bert-{self.dropped_layers} would leave none of the model's {len(layers)} layers.")
-            return layers[-1 - self.dropped_layers]
+            # Every layer is remembered, so that `bert` and each `bert-N` share one pass.
+            [vectors] = remembered(source, [text], lambda _: [cls_vectors(bert, text)], options.cache)
+            return vectors.reshape(layers, -1)[-1 - self.dropped_layers]
 
         return embed
-
-
-@lru_cache(maxsize=2_000)
-def _layers(folder: Path, text: str) -> np.ndarray:
-    """Every layer is remembered, so that `bert` and each `bert-N` share one pass."""
-    from scoring.models.bert import cls_vectors
-
-    return cls_vectors(load(folder, lambda *_: None), text)

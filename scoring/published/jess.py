@@ -14,7 +14,7 @@ from scoring.types import Measurement, Options, Progress, Prompt, Result, Target
 
 MEASURES = {"logic": "connectives", "writing": "rhetoric"}
 RELATIONS = {
-    "consequence": r"したがって|従って|それゆえ|ゆえに|そのため|このため|その結果|だから|そこで|\b(therefore|thus|hence|so)\b",
+    "consequence": r"したがって|従って|ゆえに|[こそ]のため|その結果|だから|そこで|\b(therefore|thus|hence|so)\b",
     "reason": r"なぜなら|というのも|(から|ため)(だ|で[あす])|ので(?![あはす])|\b(because|since)\b",
     "contrast": r"しかし|だが|ところが|けれど|一方|に対して?、|ただし|\b(but|however|although|whereas)\b",
     "addition": r"また(?!は)|さらに|そして|しかも|加えて|次に|\b(also|moreover|furthermore|in addition)\b",

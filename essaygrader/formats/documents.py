@@ -21,7 +21,9 @@ WORD_CHARACTERS = {"tab": "\t", "br": "\n", "cr": "\n", "noBreakHyphen": "-"}
 RUBY_FIELD = re.compile(r"\s*EQ .*\\s\\(?:up|do) ?\d+\([^()]*\)[,;](.*)\)\s*")
 HTML_BLOCKS = ("p", "div", "li", "tr", "td", "th", "h1", "h2", "h3", "h4", "h5", "h6", "blockquote", "pre")
 # PDFs often hold a look-alike radical or a ligature in place of the character that was typed.
-PDF_LOOKALIKES = re.compile(r"[\u2f00-\u2fd5\ufb00-\ufb06]")
+PDF_LOOKALIKES = {
+    code: unicodedata.normalize("NFKC", chr(code)) for code in (*range(0x2F00, 0x2FD6), *range(0xFB00, 0xFB07))
+} | {ord(shown): typed for shown, typed in zip("‧⼾⿊⺠⻄⻑⻘⻝⻤⻨⻩⻫⻭⻯⻲", "・戸黒民西長青食鬼麦黄斉歯竜亀", strict=True)}
 
 logging.getLogger("pypdf").setLevel(logging.CRITICAL)  # It logs every flaw that it works around.
 
@@ -137,7 +139,7 @@ def _pdf_text(data: bytes) -> str:
         raise FormatError(
             gettext_noop("The PDF has no text that can be read: it is a scan, or damaged. Transcribe it first.")
         )
-    text = PDF_LOOKALIKES.sub(lambda match: unicodedata.normalize("NFKC", match[0]), "\n".join(typed))
+    text = "\n".join(typed).translate(PDF_LOOKALIKES)
     return _unwrap([line.rstrip(" ") for line in text.splitlines()])
 
 

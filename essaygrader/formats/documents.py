@@ -23,7 +23,10 @@ HTML_BLOCKS = ("p", "div", "li", "tr", "td", "th", "h1", "h2", "h3", "h4", "h5",
 # PDFs often hold a look-alike radical or a ligature in place of the character that was typed.
 PDF_LOOKALIKES = {
     code: unicodedata.normalize("NFKC", chr(code)) for code in (*range(0x2F00, 0x2FD6), *range(0xFB00, 0xFB07))
-} | {ord(shown): typed for shown, typed in zip("‧⼾⿊⺠⻄⻑⻘⻝⻤⻨⻩⻫⻭⻯⻲", "・戸黒民西長青食鬼麦黄斉歯竜亀", strict=True)}
+} | {
+    ord(shown): typed
+    for shown, typed in zip("‧⼾⿊⺠⻄⻑⻘⻝⻤⻨⻩⻫⻭⻯⻲", "・戸黒民西長青食鬼麦黄斉歯竜亀", strict=True)
+}
 
 logging.getLogger("pypdf").setLevel(logging.CRITICAL)  # It logs every flaw that it works around.
 

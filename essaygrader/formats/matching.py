@@ -1,0 +1,37 @@
+"""Which student on the roster an unknown id probably means."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+
+from essaygrader.formats.headers import simplify
+
+
+def likely_matches(unknown: Mapping[str, str], roster: Mapping[str, str]) -> dict[str, str]:
+    """From unknown id to roster id, where the clues point to just one. Both mappings give names by id.
+
+    The surest clue is the same id spelled another way, then the same name, then an id that is one slip away.
+    """
+    owners = defaultdict(set)
+    for code, name in roster.items():
+        for clues in _clues(code, name):
+            for clue in clues:
+                owners[clue].add(code)
+
+    matches = {}
+    for code, name in unknown.items():
+        candidates: set[str] = set()
+        for clues in _clues(code, name):
+            found = set().union(*(owners.get(clue, ()) for clue in clues))
+            candidates = (candidates & found if candidates else found) or candidates
+        if len(candidates) == 1:
+            matches[code] = candidates.pop()
+    return matches
+
+
+def _clues(code: str, name: str) -> Iterator[set[tuple[str, str]]]:
+    plain = simplify(code.partition("@")[0])
+    yield {("spelling", re.sub(r"^[a-z]?0*", "", plain) or plain)}
+    yield {("name", simplify(name))} if simplify(name) else set()
+    # Two ids that become the same by dropping a character from either are one slip apart.
+    yield {("slip", plain[:index] + plain[index + 1 :]) for index in range(len(plain) + 1) if len(plain) > 3}

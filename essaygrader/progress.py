@@ -19,7 +19,8 @@ def progress_bars() -> Iterator[Progress]:
         def show(stage: str, done: int, total: int) -> None:
             if stage not in bars:
                 in_bytes = stage in STAGES_IN_BYTES
-                bar = tqdm(desc=stage, unit="B" if in_bytes else " texts", unit_scale=in_bytes, delay=1, leave=False)
+                unit = "B" if in_bytes else "it"
+                bar = tqdm(desc=stage, unit=unit, unit_scale=in_bytes, delay=1, mininterval=0.5, leave=False)
                 bars[stage] = stack.enter_context(bar)
             bars[stage].total = total
             bars[stage].update(done - bars[stage].n)

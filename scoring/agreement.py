@@ -41,7 +41,9 @@ def qwk(a: Scores, b: Scores) -> float | None:
     whole scale, used or not. Undefined for fewer than two essays, and when every score is the same.
     """
     x, y = _pairs(a, b)
-    kappas = _kappas(x, y, np.ones((1, len(x)))) if len(x) > 1 else []
+    if len(x) < 2:
+        return None
+    kappas = _kappas(x, y, np.ones((1, len(x))))
     return float(kappas[0]) if len(kappas) else None
 
 

@@ -11,6 +11,7 @@ from scoring.text import analyser_for, idf_for, sentences
 from scoring.types import Options, Progress, Prompt
 
 Model = topics.Lsi | topics.Lda
+MODELS: dict[str, type[Model]] = {"lsi": topics.Lsi, "lda": topics.Lda}
 
 # A one-sentence model answer would give one topic, which every answer either has or lacks.
 FEWEST_PASSAGES = 10
@@ -19,7 +20,7 @@ FEWEST_PASSAGES = 10
 class Lsi(CosineMethod):
     """Equations 8-14."""
 
-    kind: type[Model] = topics.Lsi
+    kind = "lsi"
 
     def models(self, prompt: Prompt, options: Options) -> tuple[str, ...]:
         return (str(options.corpus),) if corpus_for(prompt, options) else ()
@@ -40,22 +41,22 @@ class Lsi(CosineMethod):
 class Lda(Lsi):
     """Equations 15-17."""
 
-    kind = topics.Lda
+    kind = "lda"
 
 
 @lru_cache(maxsize=2)
-def _from_corpus(kind: type[Model], corpus: Corpus) -> Model:
-    return topics.load(corpus.folder / TOPICS, kind)
+def _from_corpus(kind: str, corpus: Corpus) -> Model:
+    return topics.load(corpus.folder / TOPICS, MODELS[kind])
 
 
 @lru_cache(maxsize=16)
-def _from_own_texts(kind: type[Model], prompt: Prompt, options: Options) -> Model | None:
+def _from_own_texts(kind: str, prompt: Prompt, options: Options) -> Model | None:
     """Fitted on what the teacher wrote, and never on answers, so that no answer changes another's measurement."""
     if not (passages := _passages(prompt, options)):
         return None
     words = sorted({word for passage in passages for word in passage})
     vocabulary = topics.Vocabulary(words, list(map(idf_for(prompt, options), words)))
-    return kind(vocabulary, kind.fit(topics.Bags(vocabulary, passages, len(passages))))
+    return MODELS[kind](vocabulary, MODELS[kind].fit(topics.Bags(vocabulary, passages, len(passages))))
 
 
 def _passages(prompt: Prompt, options: Options) -> list[list[str]]:

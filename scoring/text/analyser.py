@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from itertools import compress
+from operator import attrgetter
 from typing import NamedTuple
 
 from scoring.text import english, japanese
@@ -13,6 +15,8 @@ from scoring.types import Options, Prompt, Span
 Phrase = tuple[str, ...]
 # A teacher who lists 増加する or 静かな means 増加 and 静か in any form.
 ENDINGS = {"する", "だ", "な"}
+
+_is_content = attrgetter("is_content")
 
 
 class Token(NamedTuple):
@@ -90,7 +94,9 @@ class Analyser:
     def _content(self, morphemes: Sequence[Morpheme]) -> Iterator[tuple[str, int, int]]:
         """Each content word, with the range of morphemes that it came from."""
         end, phrase_lengths = 0, self._phrase_lengths
-        for start, morpheme in enumerate(morphemes):
+        numbered = enumerate(morphemes)
+        # Only a synonym can begin with a function word.
+        for start, morpheme in numbered if phrase_lengths else compress(numbered, map(_is_content, morphemes)):
             if start < end:
                 continue
             if phrase_lengths and (synonym := self._synonym_at(morphemes, start)):

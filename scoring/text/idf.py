@@ -1,14 +1,17 @@
 """Inverse document frequency: how rare a word is (Takeuchi et al. 2021, equation 5)."""
 
+import gzip
 import math
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Callable
 from functools import cache, lru_cache
-from itertools import islice
+from importlib.util import find_spec
+from itertools import islice, repeat
+from pathlib import Path
 
 from scoring.corpus.folder import Corpus, corpus_for
 from scoring.text.analyser import Analyser
-from scoring.types import Options, Prompt
+from scoring.types import Options, Prompt, ResourceError
 
 Idf = Callable[[str], float]
 
@@ -16,7 +19,7 @@ WORDS_PER_DOCUMENT = 300
 RAREST = 1e-8  # The lowest frequency that wordfreq lists.
 # wordfreq counts spellings, so this many of the commonest are added up by lemma: する and し count for 為る.
 # A rarer Japanese word is its own lemma as a rule, but an English word is seldom its own stem.
-SPELLINGS_ANALYSED = {"ja": 8_000, "en": 50_000}
+SPELLINGS_ANALYSED = {"ja": 5_000, "en": 50_000}
 
 
 def idf_for(prompt: Prompt, options: Options) -> Idf:
@@ -35,23 +38,34 @@ def counted_idf(corpus: Corpus) -> Idf:
 @cache
 def estimated_idf(language: str, dictionary: str) -> Idf:
     """-log of the chance that a document has the word, were words scattered at random."""
-    import wordfreq
-
-    analyser = Analyser(language, dictionary)
-    by_spelling: dict[str, float] = {}
-    for centibels, spellings in enumerate(wordfreq.get_frequency_list(language)):
-        by_spelling |= dict.fromkeys(spellings, wordfreq.cB_to_freq(-centibels))
-    by_lemma: dict[str, float] = Counter()
+    analyser, by_spelling = Analyser(language, dictionary), _frequencies(language)
+    by_lemma: dict[str, float] = defaultdict(float)
     for spelling, frequency in islice(by_spelling.items(), SPELLINGS_ANALYSED[language]):
         if len(words := analyser.words(spelling)) == 1:
             by_lemma[words[0]] += frequency
 
     @lru_cache(maxsize=100_000)
     def idf(word: str) -> float:
-        if wordfreq.has_digit_sequence(word):  # All numbers of one shape share an entry: 00, 0.0.
-            frequency = wordfreq.digit_freq(word) * by_spelling.get(wordfreq.smash_numbers(word), 0)
+        digits = word.replace(".", "")
+        if len(digits) > 1 and digits.isdecimal():  # All numbers of one length share an entry, such as 000.
+            frequency = by_spelling.get("0" * len(digits), 0) * 0.1 ** len(digits)
         else:
             frequency = max(by_lemma.get(word, 0), by_spelling.get(word, 0))
         return -math.log(-math.expm1(-WORDS_PER_DOCUMENT * max(frequency, RAREST)))
 
     return idf
+
+
+def _frequencies(language: str) -> dict[str, float]:
+    """wordfreq's list, commonest first. Importing wordfreq itself would take longer than scoring a class."""
+    import msgpack
+
+    package = find_spec("wordfreq")
+    if not (package and package.origin):
+        raise ResourceError("Word frequencies are not installed: pip install wordfreq")
+    data = Path(package.origin).with_name("data") / f"large_{language}.msgpack.gz"
+    _, *by_centibel = msgpack.unpackb(gzip.decompress(data.read_bytes()))
+    frequencies: dict[str, float] = {}
+    for centibels, spellings in enumerate(by_centibel):
+        frequencies.update(zip(spellings, repeat(10 ** (-centibels / 100))))
+    return frequencies

@@ -1,6 +1,5 @@
 """Japanese morphemes, from MeCab with a UniDic or an IPADIC dictionary."""
 
-import csv
 import re
 import shlex
 from functools import cache, lru_cache
@@ -32,15 +31,19 @@ class Mecab:
             self._tagger = GenericTagger(shlex.join(["-r", devnull, "-d", str(folder), "-O", ""]))
         except RuntimeError as error:
             raise ResourceError(f"MeCab cannot load the dictionary in {folder}.") from error
+        if self._tagger.dictionary_info[0]["charset"].lower().replace("-", "") != "utf8":
+            raise ResourceError(f"The dictionary in {folder} is not in UTF-8.")
         self._lock = Lock()
 
     def split(self, text: str) -> list[Morpheme]:
         # Looking up MeCab's printed lines is several times faster than asking each node for its features.
-        lines: list[str] = []
+        morphemes: list[Morpheme] = []
         for piece in PIECE.findall(text):
             with self._lock:
-                lines += self._tagger.parse(piece).split("\n")[:-1]
-        return list(map(_read_line, lines))
+                lines = self._tagger.parse(piece).split("\n")
+            lines.pop()  # EOS
+            morphemes += map(_read_line, lines)
+        return morphemes
 
 
 @cache
@@ -68,7 +71,7 @@ def _folder(dictionary: str) -> Path:
 @lru_cache(maxsize=100_000)
 def _read_line(line: str) -> Morpheme:
     surface, _, features = line.rpartition("\t")
-    fields = ["" if field == "*" else field for field in next(csv.reader([features]))]
+    fields = features.replace(",*", ",").split(",", 11)
     pos, detail, _, _, conjugation, form = fields[:6]
     if len(fields) <= IPADIC_FIELDS:
         lemma = "".join(fields[6:7])  # An unknown word has none.
@@ -76,6 +79,7 @@ def _read_line(line: str) -> Morpheme:
         lemma = fields[10]  # UniDic's lemma for a name is only its reading: トウキョウ.
     else:
         lemma = fields[7].partition("-")[0]  # A gloss may follow: ライト-light.
+    lemma = lemma.strip('"')  # A lemma with a comma in it is quoted.
     # Dictionaries call some of the symbols that they do not know nouns.
     is_content = pos in CONTENT and any(map(str.isalnum, surface))
     is_numeral = is_content and detail in NUMERAL

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from decimal import Decimal
+from functools import lru_cache
 
 from scoring.text.morpheme import Morpheme
 
@@ -55,6 +56,7 @@ def _are_two_numbers(left: Morpheme, right: Morpheme) -> bool:
     return (before.isdecimal() or after.isdecimal()) and not {before, after} & (SMALL.keys() | LARGE.keys())
 
 
+@lru_cache(maxsize=10_000)
 def _in_digits(spelling: str) -> str:
     """二千五百, 2,500 and 2.5千 all give 2500. What is no exact number (数十) stays as it is."""
     if spelling.isdecimal() or len(spelling) > LONGEST:

@@ -68,15 +68,20 @@ class Prompt:
 
 @dataclass(frozen=True)
 class Options:
-    """The resources to score with. A model is a hub name or a folder; None turns it off."""
+    """The resources to score with. A model is a hub name or a folder; None turns it off.
+
+    "default" is the usual model for the prompt's language.
+    """
 
     dictionary: str = "unidic-lite"
     corpus: Path | str | None = None
     vectors: Path | str | None = None
-    encoder: Path | str | None = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
-    entailment: Path | str | None = "MoritzLaurer/mDeBERTa-v3-base-xnli-multilingual-nli-2mil7"
-    bert: Path | str | None = "tohoku-nlp/bert-base-japanese-whole-word-masking"
+    encoder: Path | str | None = "default"
+    entailment: Path | str | None = "default"
+    bert: Path | str | None = "google-bert/bert-base-multilingual-cased"
     cache: Path | str | None = None
+    precision: str | None = None
+    """Of the entailment model on a CPU: "float32", "bfloat16" or "int8". None takes the fastest."""
 
 
 @dataclass(frozen=True)

@@ -130,10 +130,12 @@ def _fit_topics(texts: _Texts, corpus: Corpus, progress: Progress) -> None:
     if not words:
         raise InputError("No word tells these documents apart, so they give no topics.")
     vocabulary = topics.Vocabulary(words, list(map(idf, words)))
-    once = _Passes(texts, "lsi", 1, progress)
-    repeatedly = _Passes(texts, "lda", topics.lda_passes(texts.documents), progress)
-    arrays = topics.Lsi.fit(topics.Bags(vocabulary, once, texts.documents))
-    arrays |= topics.Lda.fit(topics.Bags(vocabulary, repeatedly, texts.documents))
+    once, repeatedly = (
+        topics.Bags(vocabulary, _Passes(texts, stage, passes, progress), texts.documents)
+        for stage, passes in (("lsi", 1), ("lda", topics.lda_passes(texts.documents)))
+    )
+    count = max(2, once.rank // 3)  # Related words share a topic only if topics are fewer than documents.
+    arrays = topics.Lsi.fit(once, count) | topics.Lda.fit(repeatedly, count)
     topics.save(corpus.folder / TOPICS, vocabulary, arrays)
 
 

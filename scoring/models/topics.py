@@ -12,7 +12,7 @@ import numpy as np
 
 from scoring.types import ResourceError
 
-TOPICS = 200
+MOST_TOPICS = 200
 SEED = 0
 # LDA needs many updates to settle, so a small corpus is read several times.
 LDA_DOCUMENT_VISITS = 2_000
@@ -50,8 +50,9 @@ class Bags:
         return self.size
 
     @property
-    def topics(self) -> int:
-        return min(TOPICS, self.size, len(self.vocabulary.words))
+    def rank(self) -> int:
+        """The most topics that it could have."""
+        return min(self.size, len(self.vocabulary.words))
 
 
 class Lsi:
@@ -61,11 +62,11 @@ class Lsi:
         self._vocabulary, self._projection = vocabulary, arrays["lsi_projection"]
 
     @staticmethod
-    def fit(bags: Bags) -> Arrays:
+    def fit(bags: Bags, topics: int) -> Arrays:
         from gensim.models import LsiModel
 
         names = dict(enumerate(bags.vocabulary.words))
-        svd = LsiModel(bags, bags.topics, names, chunksize=5_000, random_seed=SEED).projection
+        svd = LsiModel(bags, min(topics, MOST_TOPICS), names, chunksize=5_000, random_seed=SEED).projection
         # Equation 11 divides by the singular values. gensim's own `model[bag]` does not.
         return {"lsi_projection": (svd.u[:, : len(svd.s)] / svd.s).astype(np.float32)}
 
@@ -86,12 +87,12 @@ class Lda:
         self._model.alpha, self._model.expElogbeta = arrays["lda_alpha"], arrays["lda_topics"]
 
     @staticmethod
-    def fit(bags: Bags) -> Arrays:
+    def fit(bags: Bags, topics: int) -> Arrays:
         from gensim.models import LdaModel
 
         model = LdaModel(
             bags,
-            bags.topics,
+            min(topics, MOST_TOPICS),
             dict(enumerate(bags.vocabulary.words)),
             alpha="auto",
             eta="auto",

@@ -56,7 +56,9 @@ def _from_own_texts(kind: str, prompt: Prompt, options: Options) -> Model | None
         return None
     words = sorted({word for passage in passages for word in passage})
     vocabulary = topics.Vocabulary(words, list(map(idf_for(prompt, options), words)))
-    return MODELS[kind](vocabulary, MODELS[kind].fit(topics.Bags(vocabulary, passages, len(passages))))
+    bags = topics.Bags(vocabulary, passages, len(passages))
+    # So few texts have nothing to generalise from, and a topic left out would be a point of the answer left out.
+    return MODELS[kind](vocabulary, MODELS[kind].fit(bags, bags.rank))
 
 
 def _passages(prompt: Prompt, options: Options) -> list[list[str]]:

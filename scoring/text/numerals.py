@@ -31,8 +31,8 @@ def read_number(morphemes: Sequence[Morpheme], start: int) -> tuple[str, int]:
 
 
 def _spelling(morpheme: Morpheme) -> str:
-    # The lemma turns ひと(つ) into 一, but may respell digits.
-    if morpheme.is_numeral and not morpheme.surface.isdecimal():
+    # The lemma turns ひと(つ) into 一, but also drops the comma from 一、二.
+    if morpheme.surface.isalpha():
         return ENGLISH_NUMBERS.get(morpheme.lemma, morpheme.lemma)
     return morpheme.surface
 

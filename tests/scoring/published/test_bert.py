@@ -1,0 +1,47 @@
+import pytest
+
+from scoring import InputError, Options, Prompt, ResourceError, score
+from scoring.models.loading import load
+
+KEY = "都市の気温が高くなる。"
+PROMPT = Prompt(model_answers=[KEY])
+OPTIONS = Options(bert="google-bert/bert-base-multilingual-cased")
+
+
+@pytest.fixture
+def bert():
+    return load(OPTIONS.bert, lambda *_: None)
+
+
+@pytest.mark.models
+@pytest.mark.parametrize(("method", "layer"), [("bert", 12), ("bert-2", 10)])
+def test_the_similarity_is_the_cosine_of_cls_at_that_layer(bert, method, layer):
+    answer = "街は暑い。緑が少ないからだ。"
+    a, b = (
+        bert.network(**bert.tokenizer(text, return_tensors="pt"), output_hidden_states=True).hidden_states[layer][0, 0]
+        for text in (KEY, answer)
+    )
+    expected = (a @ b / a.norm() / b.norm()).item()
+    assert score(PROMPT, [answer], method, options=OPTIONS)[0].similarity == pytest.approx(expected, abs=1e-4)
+
+
+@pytest.mark.models
+def test_chunks_end_with_sentences_and_lose_nothing(bert):
+    from scoring.models.bert import chunks
+
+    pieces = chunks(bert, KEY * 100)
+    assert len(pieces) > 1
+    assert all(len(piece) <= 512 and bert.tokenizer.decode(piece[-2:]) == "。 [SEP]" for piece in pieces)
+    assert [token for piece in pieces for token in piece[1:-1]] == bert.tokenizer.encode(KEY * 100)[1:-1]
+    assert [len(piece) for piece in chunks(bert, "熱" * 600)] == [512, 92]
+
+
+@pytest.mark.models
+def test_some_layer_must_be_left():
+    with pytest.raises(InputError, match="none of the model's 12 layers"):
+        score(PROMPT, [KEY], "bert-12", options=OPTIONS)
+
+
+def test_bert_turned_off_is_refused():
+    with pytest.raises(ResourceError, match="turned off"):
+        score(PROMPT, [KEY], "bert", options=Options(bert=None))

@@ -16,6 +16,10 @@ def data_folder() -> Path:
     return folder
 
 
+def cache_folder(name: str) -> Path:
+    return data_folder() / "cache" / name
+
+
 def scoring_options(cache_name: str = "cli") -> Options:
     """The resources that ESSAYGRADER_DICTIONARY, _CORPUS, _VECTORS, _ENCODER, _ENTAILMENT and _BERT name."""
 
@@ -30,5 +34,5 @@ def scoring_options(cache_name: str = "cli") -> Options:
         encoder=resource("encoder"),
         entailment=resource("entailment"),
         bert=resource("bert"),
-        cache=data_folder() / "cache" / cache_name,
+        cache=cache_folder(cache_name),
     )

@@ -1,0 +1,1 @@
+"""Scoring jobs, the workers that run them, and stored machine scores."""

@@ -1,0 +1,56 @@
+"""The life of a job: claimed once, then finished or failed with a reason."""
+
+import logging
+import traceback
+
+from django.db import InterfaceError, OperationalError
+from django.http import Http404
+from django.utils import timezone
+
+from essaygrader.autoscore.chunks import measure_chunk
+from essaygrader.autoscore.classes import score_class
+from essaygrader.autoscore.models import MOST_ATTEMPTS, Job, JobQuerySet, Queue
+from essaygrader.autoscore.trials import score_trial
+from essaygrader.exams.locking import ExamLockedError
+from scoring import InputError, ResourceError
+
+logger = logging.getLogger(__name__)
+
+
+def run_job(job_id: int, worker: str) -> None:
+    if not (job := Job.objects.claim(job_id, worker)):
+        return
+    try:
+        if job.trial:
+            score_trial(job, job.trial)
+        elif job.prompt.exam.locked_at:
+            job.delete()
+        elif job.queue == Queue.MODELS:
+            measure_chunk(job)
+        else:
+            score_class(job)
+    except (ExamLockedError, Http404):  # Locked or deleted meanwhile: its scores are no longer wanted.
+        job.delete()
+    except (OperationalError, InterfaceError):
+        raise  # The database is away, so nothing can be noted. The worker releases the job when it is back.
+    except (ResourceError, InputError) as error:
+        failure = Job.Failure.RESOURCE if isinstance(error, ResourceError) else Job.Failure.INPUT
+        if _fail(job.this_attempt(), failure, str(error)) and job.chunk:
+            # The other chunks would fail alike, each after its own time-out.
+            _fail(job.prompt.jobs.queued().filter(method=job.method, queue=job.queue), failure, str(error))
+    except Exception as error:
+        # Without its message, which may quote an essay.
+        trace = "".join(traceback.format_tb(error.__traceback__))
+        logger.error("Job %s failed with %s\n%s", job.pk, type(error).__name__, trace)
+        _fail(job.this_attempt(), Job.Failure.UNEXPECTED, f"{type(error).__name__}: {error}")
+
+
+def release(jobs: JobQuerySet) -> None:
+    """Queue again the jobs that their worker let go of, but for one that keeps killing workers."""
+    if jobs.exists():
+        _fail(jobs.filter(attempts__gte=MOST_ATTEMPTS), Job.Failure.WORKER_LOST)
+        jobs.update(state=Job.State.QUEUED, download_percent=None)
+
+
+def _fail(jobs: JobQuerySet, failure: Job.Failure, error: str = "") -> int:
+    return jobs.update(state=Job.State.FAILED, failure=failure, error=error, finished_at=timezone.now())

@@ -1,0 +1,87 @@
+"""Stored machine scores, as pages read them."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from django.db.models import F
+
+from essaygrader.autoscore.inputs import resources
+from essaygrader.autoscore.models import ScoreSheet
+from essaygrader.exams.models import Prompt
+from essaygrader.exams.rubric import Axis
+from essaygrader.marking.outcomes import Outcome, Status
+from scoring import Result
+
+
+@dataclass(slots=True)
+class MachineScore:
+    """One essay's machine score. The mappings are by axis key, and lack the axes that only people mark."""
+
+    scores: Mapping[str, int]
+    values: Mapping[str, float]
+    uncertainties: Mapping[str, float]
+    essay_revision: int
+    is_provisional: bool = False
+    similarity: float | None = None
+    flags: Sequence[str] = ()
+    coverage: Sequence[str] = ()
+    twin_id: int | None = None
+    details: Mapping[str, float] | None = None
+    notes: Sequence[str] = ()
+    is_stale: bool = False
+
+    @property
+    def is_settled(self) -> bool:
+        return not (self.is_provisional or self.is_stale)
+
+
+def as_stored(axes: Sequence[Axis], results: Sequence[Result], **more: Any) -> dict[str, Any]:
+    """The arguments of a MachineScore, from one essay's result on each axis."""
+    by_key = {axis.key: result for axis, result in zip(axes, results, strict=True)}
+    first = results[0]
+    optional = {
+        "similarity": first.similarity,
+        "flags": list(dict.fromkeys(flag for result in results for flag in result.flags)),
+        "coverage": first.coverage,
+        "details": dict(first.details),
+        "notes": first.notes,
+        **more,
+    }
+    return {
+        "scores": {key: result.score for key, result in by_key.items()},
+        "values": {key: round(result.value or 0, 4) for key, result in by_key.items()},
+        "uncertainties": {
+            key: round(result.uncertainty, 3) for key, result in by_key.items() if result.uncertainty is not None
+        },
+        **{name: value for name, value in optional.items() if value or value == 0},
+    }
+
+
+def load_machine_scores(outcomes: Sequence[Outcome], method: str | None = None) -> dict[int, MachineScore]:
+    """By essay id, from each prompt's own method unless one is named, in one query.
+
+    An essay that is hidden from the viewer, set aside or used as a model answer has none.
+    """
+    prompts = {outcome.prompt.pk: outcome.prompt for outcome in outcomes}
+    sheets = ScoreSheet.objects.filter(prompt__in=prompts, method=method or F("prompt__method"))
+    return read_sheets(sheets, outcomes)
+
+
+def read_sheets(sheets: Iterable[ScoreSheet], outcomes: Sequence[Outcome]) -> dict[int, MachineScore]:
+    """The same from sheets that are already loaded, at most one for each prompt."""
+    by_prompt = {sheet.prompt_id: sheet for sheet in sheets}
+    found = {}
+    for outcome in outcomes:
+        sheet = by_prompt.get(outcome.prompt.pk)
+        if not sheet or outcome.status is Status.HIDDEN or outcome.is_set_aside or outcome.is_model_answer:
+            continue
+        if stored := sheet.scores.get(str(outcome.essay_id)):
+            score = found[outcome.essay_id] = MachineScore(**stored)
+            score.is_stale = score.essay_revision != outcome.revision or is_outdated(sheet, outcome.prompt)
+    return found
+
+
+def is_outdated(sheet: ScoreSheet, prompt: Prompt) -> bool:
+    # A locked exam's scores are frozen, whatever the installation changes to.
+    return sheet.prompt_revision != prompt.revision or (sheet.resources != resources() and not prompt.exam.locked_at)

@@ -1,0 +1,56 @@
+"""Running workers inside this process, be it the server or a worker of its own."""
+
+import os
+import secrets
+import signal
+import socket
+import sys
+import threading
+import traceback
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+
+from django.db import Error
+from django.db.models import F
+
+from essaygrader.autoscore.models import Job, Worker
+from essaygrader.celery import build_app
+
+
+@contextmanager
+def working(queues: Sequence[str]) -> Iterator[list[threading.Thread]]:
+    """Run a worker thread for each queue. Leaving the block ends the process."""
+    sys.setswitchinterval(0.001)  # The tokeniser holds the interpreter's lock; pages should not wait for it.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    names = {queue: f"{queue}@{socket.gethostname()}:{os.getpid()}:{secrets.token_hex(2)}" for queue in queues}
+    status = 0
+    try:
+        yield [_start(queue, name) for queue, name in names.items()]
+    except KeyboardInterrupt:
+        pass
+    except Exception:
+        traceback.print_exc()
+        status = 1
+    with suppress(Error):
+        # Being stopped on purpose is not one of a job's three tries.
+        mine = Job.objects.running().filter(worker__in=names.values())
+        mine.update(state=Job.State.QUEUED, attempts=F("attempts") - 1)
+        Worker.objects.filter(name__in=names.values()).delete()
+    os._exit(status)  # A thread inside torch can be neither interrupted nor safely left to the interpreter's exit.
+
+
+def _start(queue: str, name: str) -> threading.Thread:
+    # An app each, because the queues to consume are a setting of the app, read again on every reconnection.
+    worker = build_app().WorkController(
+        hostname=name,
+        queues=[queue],
+        pool_cls="solo",
+        concurrency=1,
+        use_eventloop=False,  # There is only one event loop to a process.
+        without_heartbeat=True,
+        without_mingle=True,
+        without_gossip=True,
+    )
+    thread = threading.Thread(target=worker.start, name=queue, daemon=True)
+    thread.start()
+    return thread

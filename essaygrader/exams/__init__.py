@@ -1,0 +1,1 @@
+"""Exams, reference texts, prompts, rubrics, students and their essays."""

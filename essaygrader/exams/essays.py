@@ -1,0 +1,100 @@
+"""Storing students and what they wrote."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from essaygrader.accounts.models import User
+from essaygrader.exams.locking import changing
+from essaygrader.exams.models import Essay, Exam, Prompt, Student
+from essaygrader.exams.signals import outdate, prompt_changed
+from essaygrader.history.models import Action, Event
+from scoring.text import count_characters
+
+
+class Saved(NamedTuple):
+    added: list[Essay]
+    corrected: list[Essay]
+
+
+def essay_length(text: str) -> int:
+    return count_characters(text) if text.strip() else 0
+
+
+def enrol(exam: Exam, names: Mapping[str, str], *, on_roster: bool = False) -> dict[str, Student]:
+    """The students with these ids, added if they are new. An empty name never replaces a known one."""
+    with changing(exam.pk):
+        known = {student.code: student for student in exam.students.all()}
+        updates = []
+        for code, name in names.items():
+            old = known.get(code) or Student(exam=exam, code=code)
+            new = Student(exam=exam, code=code, name=name or old.name, on_roster=on_roster or old.on_roster)
+            if not old.pk or (new.name, new.on_roster) != (old.name, old.on_roster):
+                updates.append(new)
+        Student.objects.bulk_create(
+            updates, update_conflicts=True, unique_fields=["exam", "code"], update_fields=["name", "on_roster"]
+        )
+    known |= {student.code: student for student in updates}
+    return {code: known[code] for code in names}
+
+
+def save_essays(prompt: Prompt, texts: Mapping[Student, str], actor: User) -> Saved:
+    """Add or correct essays, whose text is already cleaned. Ratings stay, and unchanged text changes nothing."""
+    with changing(prompt.exam_id):
+        known = {essay.student_id: essay for essay in prompt.essays.all()}
+        saved, events = Saved([], []), []
+        for student, text in texts.items():
+            old = known.get(student.pk)
+            if old and old.text == text:
+                continue
+            essay = Essay(prompt=prompt, student=student, text=text, characters=essay_length(text))
+            if old:
+                essay.revision, essay.is_model_answer = old.revision + 1, old.is_model_answer
+                events.append(essay_event(essay, actor, Action.ESSAY_CORRECTED, old.text, text))
+                events[-1].essay_id = old.pk
+            (saved.corrected if old else saved.added).append(essay)
+        Essay.objects.bulk_create(
+            saved.added + saved.corrected,
+            update_conflicts=True,
+            unique_fields=["prompt", "student"],
+            update_fields=["text", "characters", "revision"],
+        )
+        if saved.added:
+            added = Event(exam_id=prompt.exam_id, actor=actor, action=Action.ESSAYS_ADDED, subject=str(prompt))
+            added.after = len(saved.added)
+            events.append(added)
+        Event.objects.bulk_create(events)
+        if any(essay.is_model_answer for essay in saved.corrected):
+            outdate([prompt])
+        if events:
+            prompt_changed.send(Prompt, prompt=prompt, essays=True)
+    return saved
+
+
+def delete_essay(essay: Essay, actor: User) -> None:
+    with changing(essay.prompt.exam_id):
+        essay_event(essay, actor, Action.ESSAY_DELETED, before=essay.text).save()
+        essay.delete()
+        # A mistyped id should not linger as an absent student.
+        Student.objects.filter(pk=essay.student_id, on_roster=False, essays=None).delete()
+        outdate([essay.prompt])
+
+
+def use_as_model_answer(essay: Essay, wanted: bool, actor: User) -> None:
+    with changing(essay.prompt.exam_id):
+        Essay.objects.filter(pk=essay.pk).update(is_model_answer=wanted)
+        action = Action.ESSAY_PROMOTED if wanted else Action.ESSAY_DEMOTED
+        essay_event(essay, actor, action).save()
+        outdate([essay.prompt])
+
+
+def essay_event(essay: Essay, actor: User, action: Action, before: object = None, after: object = None) -> Event:
+    """An entry for the history, not yet saved. The essay's prompt and student should be loaded."""
+    return Event(
+        exam_id=essay.prompt.exam_id,
+        essay_id=essay.pk,
+        actor=actor,
+        action=action,
+        subject=str(essay),
+        before=before,
+        after=after,
+    )

@@ -1,0 +1,36 @@
+"""Every change to an exam goes through `changing`, which is what makes a locked exam final."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from django.db import transaction
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import get_object_or_404, render
+from django.utils.deprecation import MiddlewareMixin
+
+from essaygrader.exams.models import Exam
+
+
+class ExamLockedError(Exception):
+    def __init__(self, exam: Exam) -> None:
+        self.exam = exam
+
+
+@contextmanager
+def changing(exam_id: int) -> Iterator[Exam]:
+    """A transaction in which nothing else changes this exam. It gives the exam as it is now.
+
+    Holding the exam's row makes PostgreSQL take one writer at a time, as SQLite does.
+    """
+    with transaction.atomic():
+        exam = get_object_or_404(Exam.objects.select_for_update(no_key=True), pk=exam_id)
+        if exam.locked_at:
+            raise ExamLockedError(exam)
+        yield exam
+
+
+class LockedExamMiddleware(MiddlewareMixin):
+    def process_exception(self, request: HttpRequest, exception: Exception) -> HttpResponse | None:
+        if isinstance(exception, ExamLockedError):
+            return render(request, "exams/locked.html", {"exam": exception.exam}, status=423)
+        return None

@@ -1,0 +1,174 @@
+from functools import cached_property
+from typing import Self
+
+from django.core.validators import MaxValueValidator, MinValueValidator
+from django.db import models
+from django.utils.text import Truncator
+from django.utils.translation import gettext_lazy as _
+
+from essaygrader.accounts.models import User
+from essaygrader.exams.rubric import Axis
+from essaygrader.formats.limits import MAX_ID_CHARACTERS, MAX_NAME_CHARACTERS
+
+
+class ExamQuerySet(models.QuerySet["Exam"]):
+    def taught_by(self, user: User) -> Self:
+        """An admin stands in for the teacher of every exam."""
+        return self.all() if user.is_admin else self.filter(teachers=user)
+
+
+class Exam(models.Model):
+    class Mode(models.TextChoices):
+        FORMAL = "formal", _("Formal exam")
+        WEEKLY = "weekly", _("Weekly class")
+
+    title = models.CharField(_("Title"), max_length=200)
+    mode = models.CharField(_("Kind of exam"), max_length=10, choices=Mode, default=Mode.FORMAL)
+    language = models.CharField(
+        _("Language of the essays"), max_length=2, choices=[("ja", _("Japanese")), ("en", _("English"))], default="ja"
+    )
+    teachers = models.ManyToManyField(User, related_name="exams")
+    rubric = models.JSONField(default=list)
+    blind = models.BooleanField(_("Hide students' names and ids from raters"), default=True)
+    raters_per_essay = models.PositiveSmallIntegerField(_("Raters per essay"), choices=[(1, "1"), (2, "2")], default=2)
+    dispute_gap = models.PositiveSmallIntegerField(
+        _("Gap that calls a third reader"), default=2, validators=[MinValueValidator(1)]
+    )
+    machine_reads_second = models.BooleanField(default=False)
+    machine_gap = models.FloatField(_("Gap that calls a second rater"), default=1, validators=[MinValueValidator(0)])
+    audit_percent = models.PositiveSmallIntegerField(
+        _("Share read twice at random (percent)"), default=10, validators=[MinValueValidator(1), MaxValueValidator(100)]
+    )
+    is_demo = models.BooleanField(default=False)
+    is_archived = models.BooleanField(default=False)
+    locked_at = models.DateTimeField(null=True, blank=True)
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    objects = ExamQuerySet.as_manager()
+
+    class Meta:
+        ordering = ["-id"]
+
+    def __str__(self) -> str:
+        return self.title
+
+    @property
+    def axes(self) -> list[Axis]:
+        return [Axis(**axis) for axis in self.rubric]
+
+    @property
+    def shows_suggestions(self) -> bool:
+        return self.mode == self.Mode.WEEKLY
+
+
+class Reference(models.Model):
+    """The lecture or reading that prompts are set on."""
+
+    exam = models.ForeignKey(Exam, on_delete=models.CASCADE, related_name="references")
+    title = models.CharField(_("Title"), max_length=200)
+    text = models.TextField(_("Text"))
+
+    class Meta:
+        ordering = ["id"]
+
+    def __str__(self) -> str:
+        return self.title
+
+
+class Prompt(models.Model):
+    exam = models.ForeignKey(Exam, on_delete=models.CASCADE, related_name="prompts")
+    number = models.PositiveIntegerField()
+    title = models.CharField(_("Short title"), max_length=200, blank=True)
+    question = models.TextField(_("Question"))
+    reference = models.ForeignKey(
+        Reference, verbose_name=_("Reference text"), null=True, blank=True, on_delete=models.SET_NULL
+    )
+    model_answers = models.JSONField(_("Model answers"), default=list, blank=True)
+    key_points = models.JSONField(_("Key points"), default=list, blank=True)
+    synonyms = models.JSONField(_("Synonyms"), default=list, blank=True)
+    min_characters = models.PositiveIntegerField(_("Fewest characters"), null=True, blank=True)
+    max_characters = models.PositiveIntegerField(_("Most characters"), null=True, blank=True)
+    set_aside_length = models.PositiveSmallIntegerField(_("Set aside answers up to this length"), default=5)
+    points = models.FloatField(_("Points"), null=True, blank=True, validators=[MinValueValidator(0)])
+    own_rubric = models.JSONField(null=True, blank=True)
+
+    method = models.CharField(max_length=20, default="auto")
+    # What the c-rater method needs besides.
+    correct_sentences = models.JSONField(_("Correct sentences"), default=list, blank=True)
+    recall_floor = models.FloatField(_("Recall floor"), default=0.25)
+    precision_threshold = models.FloatField(_("Precision threshold"), default=0.25)
+    right_from = models.PositiveSmallIntegerField(_("Lowest final score that counts as right"), default=4)
+
+    revision = models.PositiveIntegerField(default=1, help_text="Rises whenever machine scores may be outdated.")
+
+    class Meta:
+        ordering = ["number"]
+        constraints = [models.UniqueConstraint(fields=["exam", "number"], name="one_prompt_per_number")]
+
+    def __str__(self) -> str:
+        return f"{self.label} {self.title or Truncator(self.question).chars(24)}"
+
+    @property
+    def label(self) -> str:
+        return _("Q%(number)d") % {"number": self.number}
+
+    @cached_property
+    def axes(self) -> list[Axis]:
+        return [Axis(**axis) for axis in self.own_rubric or self.exam.rubric]
+
+    @property
+    def has_scoring_basis(self) -> bool:
+        """Without anything to compare essays with, a prompt is marked by people alone."""
+        return bool(self.model_answers or self.key_points or self.reference_id)
+
+    def length_fault(self, characters: int) -> str:
+        """Says "over" or "under" for an essay that breaks a limit."""
+        if self.max_characters and characters > self.max_characters:
+            return "over"
+        return "under" if 0 < characters < (self.min_characters or 0) else ""
+
+
+class Student(models.Model):
+    """One exam's candidate. A student with no essay at all was absent."""
+
+    exam = models.ForeignKey(Exam, on_delete=models.CASCADE, related_name="students")
+    code = models.CharField(_("Student ID"), max_length=MAX_ID_CHARACTERS)
+    name = models.CharField(_("Name"), max_length=MAX_NAME_CHARACTERS, blank=True)
+    on_roster = models.BooleanField(default=False)
+
+    class Meta:
+        ordering = ["code"]
+        constraints = [models.UniqueConstraint(fields=["exam", "code"], name="one_student_per_code")]
+
+    def __str__(self) -> str:
+        return f"{self.code} {self.name}".strip()
+
+
+class EssayQuerySet(models.QuerySet["Essay"]):
+    def written(self) -> Self:
+        return self.filter(characters__gt=0)
+
+    def for_machine(self) -> Self:
+        """Very short answers are set aside, as in the paper, and a model answer is not scored against itself."""
+        return self.filter(characters__gt=models.F("prompt__set_aside_length"), is_model_answer=False)
+
+
+class Essay(models.Model):
+    prompt = models.ForeignKey(Prompt, on_delete=models.CASCADE, related_name="essays")
+    student = models.ForeignKey(Student, on_delete=models.CASCADE, related_name="essays")
+    characters = models.PositiveIntegerField(help_text="0 for a blank answer.")
+    revision = models.PositiveIntegerField(default=1, help_text="Rises with each correction.")
+    is_model_answer = models.BooleanField(default=False)
+    text = models.TextField(_("Essay"), blank=True)
+
+    objects = EssayQuerySet.as_manager()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["prompt", "student"], name="one_essay_per_student")]
+
+    def __str__(self) -> str:
+        return f"{self.prompt.label} {self.student.code}"
+
+    @property
+    def length_fault(self) -> str:
+        return self.prompt.length_fault(self.characters)

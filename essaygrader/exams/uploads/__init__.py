@@ -1,0 +1,1 @@
+"""Uploading essays and rosters: read, preview, import."""

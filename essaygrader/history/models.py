@@ -1,0 +1,47 @@
+from django.conf import settings
+from django.db import models
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+
+class Action(models.TextChoices):
+    EXAM_CREATED = "exam_created", _("Exam created")
+    EXAM_CHANGED = "exam_changed", _("Exam settings changed")
+    EXAM_LOCKED = "exam_locked", _("Exam locked")
+    EXAM_UNLOCKED = "exam_unlocked", _("Exam unlocked")
+    EXAM_DELETED = "exam_deleted", _("Exam deleted")
+    REFERENCE_CHANGED = "reference_changed", _("Reference text changed")
+    PROMPT_CHANGED = "prompt_changed", _("Prompt changed")
+    PROMPT_DELETED = "prompt_deleted", _("Prompt deleted")
+    RUBRIC_CHANGED = "rubric_changed", _("Rubric changed")
+    ROSTER_IMPORTED = "roster_imported", _("Roster imported")
+    ESSAYS_ADDED = "essays_added", _("Essays added")
+    ESSAY_CORRECTED = "essay_corrected", _("Transcription corrected")
+    ESSAY_DELETED = "essay_deleted", _("Essay deleted")
+    ESSAY_PROMOTED = "essay_promoted", _("Made a model answer")
+    ESSAY_DEMOTED = "essay_demoted", _("No longer a model answer")
+    RATER_ADDED = "rater_added", _("Rater added")
+    RATER_REMOVED = "rater_removed", _("Rater removed")
+    RATED = "rated", _("Marked")
+    SENT_BACK = "sent_back", _("Sent back to raters")
+    MARKS_KEPT = "marks_kept", _("Marks kept after a correction")
+    DECIDED = "decided", _("Final score decided")
+    DEDUCTED = "deducted", _("Deduction changed")
+    EXPORTED = "exported", _("Exported")
+
+
+class Event(models.Model):
+    """One change. Rows are only ever added, until their exam is deleted."""
+
+    # Plain numbers, because every other app builds on this one, and an event outlives its essay.
+    exam_id = models.BigIntegerField(null=True, db_index=True)
+    essay_id = models.BigIntegerField(null=True, db_index=True)
+    actor = models.ForeignKey(settings.AUTH_USER_MODEL, on_delete=models.PROTECT, related_name="+")
+    action = models.CharField(max_length=30, choices=Action)
+    subject = models.TextField(blank=True, help_text="What was changed, as it was called at the time.")
+    before = models.JSONField(null=True)
+    after = models.JSONField(null=True)
+    at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        ordering = ["-id"]

@@ -1,0 +1,1 @@
+"""The pages that show each person their next step, which read from every app."""

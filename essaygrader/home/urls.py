@@ -1,0 +1,7 @@
+from django.urls import path
+from django.views.generic import TemplateView
+
+PLACEHOLDER = TemplateView.as_view(template_name="base.html")
+urlpatterns = [
+    path("", PLACEHOLDER, name="home"),
+]

@@ -1,0 +1,1 @@
+"""What people decide: assignments, ratings, third readings and final scores."""

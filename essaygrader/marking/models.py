@@ -1,0 +1,103 @@
+import uuid
+from typing import Self
+
+from django.db import models
+from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
+
+from essaygrader.accounts.models import User
+from essaygrader.exams.models import Essay, Exam
+
+
+class Rater(models.Model):
+    """Someone who marks an exam. Removing them leaves the marks that they gave."""
+
+    exam = models.ForeignKey(Exam, on_delete=models.CASCADE, related_name="raters")
+    user = models.ForeignKey(User, on_delete=models.PROTECT, related_name="+")
+    marks_essays = models.BooleanField(default=True)
+    settles_disputes = models.BooleanField(default=False)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["exam", "user"], name="one_rater_per_user")]
+
+
+class AssignmentQuerySet(models.QuerySet["Assignment"]):
+    def open_to(self, user: User) -> Self:
+        return self.filter(rater=user, essay__prompt__exam__raters__user=user, essay__characters__gt=0)
+
+    def confirmed(self) -> Self:
+        return self.filter(scores__isnull=False)
+
+    def to_do(self) -> Self:
+        """Not yet marked, or changed since and not confirmed again."""
+        return self.filter(models.Q(scores__isnull=True) | models.Q(draft__isnull=False))
+
+    def untouched(self) -> Self:
+        """Free to hand to someone else without anyone noticing."""
+        return self.filter(revision=0, was_opened=False)
+
+
+class Assignment(models.Model):
+    """One rater's seat at one essay, with their marks as they stand."""
+
+    essay = models.ForeignKey(Essay, on_delete=models.CASCADE, related_name="assignments")
+    rater = models.ForeignKey(User, on_delete=models.PROTECT, related_name="assignments")
+    seat = models.PositiveSmallIntegerField(help_text="1 for the first rater, 2 for the second.")
+    # Being random, it tells a rater nothing in a URL, and sorting by it gives each rater an order of their own.
+    token = models.UUIDField(default=uuid.uuid4, unique=True)
+    was_opened = models.BooleanField(default=False)
+    is_held = models.BooleanField(default=False)
+    draft = models.JSONField(null=True, help_text="Scores and comment as typed, until they are confirmed.")
+    scores = models.JSONField(null=True, help_text="Null until confirmed; then one for every axis of the rubric.")
+    comment = models.TextField(blank=True)
+    assisted = models.BooleanField(default=False, help_text="The machine's suggestion was in view.")
+    essay_revision = models.PositiveIntegerField(default=0, help_text="The text that the scores were given to.")
+    revision = models.PositiveIntegerField(default=0, help_text="Rises with each save, so that a stale tab is caught.")
+
+    objects = AssignmentQuerySet.as_manager()
+
+    class Meta:
+        indexes = [models.Index(fields=["rater", "token"])]
+        constraints = [
+            models.UniqueConstraint(fields=["essay", "seat"], name="one_rater_per_seat"),
+            models.UniqueConstraint(fields=["essay", "rater"], name="one_seat_per_rater"),
+        ]
+
+
+class Rating(models.Model):
+    """Marks as they were confirmed at one moment. Rows are only ever added."""
+
+    essay = models.ForeignKey(Essay, on_delete=models.CASCADE, related_name="ratings")
+    rater = models.ForeignKey(User, on_delete=models.PROTECT, related_name="+")
+    scores = models.JSONField()
+    comment = models.TextField(blank=True)
+    assisted = models.BooleanField(default=False)
+    at = models.DateTimeField(default=timezone.now)
+
+
+class Decision(models.Model):
+    """A third reader's or the teacher's final score, which replaces the raters' mean."""
+
+    essay = models.OneToOneField(Essay, on_delete=models.CASCADE, related_name="decision")
+    decider = models.ForeignKey(User, on_delete=models.PROTECT, related_name="+")
+    scores = models.JSONField()
+    reason = models.TextField(_("Reason"))
+    decider_was_rater = models.BooleanField(default=False)
+    assisted = models.BooleanField(default=False, help_text="The machine's score was in view.")
+    at = models.DateTimeField(default=timezone.now)
+
+
+class Deduction(models.Model):
+    essay = models.OneToOneField(Essay, on_delete=models.CASCADE, related_name="deduction")
+    points = models.FloatField(_("Points to deduct"))
+    reason = models.CharField(_("Reason"), max_length=200)
+
+
+class SecondReading(models.Model):
+    """Whether an essay needs a second person, where the machine reads second. It is settled once."""
+
+    essay = models.OneToOneField(Essay, on_delete=models.CASCADE, related_name="second_reading")
+    is_needed = models.BooleanField()
+    reasons = models.JSONField(default=list)
+    basis = models.JSONField(default=dict, help_text="The first rater's and the machine's scores at the time.")
+    at = models.DateTimeField(default=timezone.now)

@@ -1,0 +1,1 @@
+"""How well raters and methods agree."""

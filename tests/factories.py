@@ -1,0 +1,64 @@
+"""Build exams the way the product does, in a line or two."""
+
+import json
+from itertools import cycle, islice
+
+from django.conf import settings
+
+from essaygrader.accounts.models import Role, User
+from essaygrader.autoscore.jobs import run_job
+from essaygrader.autoscore.models import Job
+from essaygrader.exams.essays import enrol, save_essays
+from essaygrader.exams.setting import add_prompt, create_exam
+from essaygrader.marking.allocation import add_rater
+from essaygrader.marking.models import Assignment
+from essaygrader.marking.ratings import Entry, confirm_ratings
+
+PASSWORD = "correct-horse-staple"
+
+
+def demo_rows(name):
+    lines = (settings.PACKAGE / "demo" / f"{name}.jsonl").read_text(encoding="utf-8").splitlines()
+    return [row for row in map(json.loads, lines) if row["prompt_id"] == "heat-1"]
+
+
+[SAMPLE] = demo_rows("prompts")
+ANSWERS = demo_rows("answers")
+
+
+def make_user(username, role=Role.RATER):
+    return User.objects.create_user(username, password=PASSWORD, role=role)
+
+
+def make_exam(teacher, raters=(), **fields):
+    exam = create_exam(teacher, **{"title": "小論文試験", **fields})
+    for rater in raters:
+        add_rater(exam, rater, teacher)
+    return exam
+
+
+def make_prompt(exam, **fields):
+    return add_prompt(exam, **{"question": SAMPLE["question"], "model_answers": SAMPLE["model_answers"], **fields})
+
+
+def add_essays(prompt, texts=6):
+    """These texts, or this many sample answers, from the students S0001, S0002 and so on."""
+    if isinstance(texts, int):
+        texts = [answer["text"] for answer in islice(cycle(ANSWERS), texts)]
+    students = enrol(prompt.exam, {f"S{n:04}": f"受験者{n:04}" for n in range(1, len(texts) + 1)})
+    save_essays(prompt, dict(zip(students.values(), texts, strict=True)), prompt.exam.teachers.first())
+    return list(prompt.essays.select_related("student").order_by("student__code"))
+
+
+def rate(essay, rater, scores, comment=""):
+    """`scores` is one number for every axis, or one for each."""
+    keys = [axis.key for axis in essay.prompt.axes]
+    scores = [scores] * len(keys) if isinstance(scores, int) else scores
+    entry = Entry(Assignment.objects.get(essay=essay, rater=rater), dict(zip(keys, scores, strict=True)), comment)
+    confirm_ratings(essay.prompt, [entry], rater)
+
+
+def run_jobs():
+    """Do here and now what a worker would do with everything that is queued."""
+    while job := Job.objects.queued().first():
+        run_job(job.pk, "test")

@@ -1,0 +1,86 @@
+"""The essays that agreement figures are made from. Every figure and picture starts here, so all count the same ones."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from essaygrader.autoscore.scores import MachineScore
+from essaygrader.exams.rubric import Axis, Scores
+from essaygrader.marking.models import SecondReading
+from essaygrader.marking.outcomes import Outcome
+from essaygrader.results.agreement.reasons import UNRELATED_TO_SCORES
+
+
+class Reading(NamedTuple):
+    """One marked essay. Scores that it lacks are empty."""
+
+    outcome: Outcome
+    first: Scores
+    second: Scores
+    """Empty too when the second person was called because of the scores: such pairs disagree more than most."""
+    final: Scores
+    machine: MachineScore | None
+
+
+@dataclass
+class Sample:
+    """Marked essays on one axis, as columns with NaN for a missing score."""
+
+    axis: Axis
+    readings: Sequence[Reading]
+
+    @cached_property
+    def first(self) -> np.ndarray:
+        return self._column(reading.first for reading in self.readings)
+
+    @cached_property
+    def second(self) -> np.ndarray:
+        return self._column(reading.second for reading in self.readings)
+
+    @cached_property
+    def final(self) -> np.ndarray:
+        return self._column(reading.final for reading in self.readings)
+
+    @cached_property
+    def machine(self) -> np.ndarray:
+        return self._column(reading.machine.scores if reading.machine else {} for reading in self.readings)
+
+    @cached_property
+    def is_provisional(self) -> bool:
+        return any(reading.machine and reading.machine.is_provisional for reading in self.readings)
+
+    @cached_property
+    def is_audited(self) -> bool:
+        """The machine read second, so that only some of the double-marked essays count."""
+        return any(reading.outcome.second_needed is not None for reading in self.readings)
+
+    def _column(self, rows: Iterable[Mapping[str, int]]) -> np.ndarray:
+        key = self.axis.key
+        return np.array([scores.get(key, np.nan) for scores in rows], dtype=float)
+
+
+def load_readings(outcomes: Sequence[Outcome], machine: Mapping[int, MachineScore]) -> list[Reading]:
+    """The marked essays that count, without stale machine scores, in one query."""
+    calls = SecondReading.objects.filter(essay__prompt__in={outcome.prompt.pk for outcome in outcomes}, is_needed=True)
+    picked = {pk for pk, reasons in calls.values_list("essay", "reasons") if UNRELATED_TO_SCORES.isdisjoint(reasons)}
+    readings = []
+    for outcome in outcomes:
+        marks = outcome.marks
+        if (marks or outcome.decided) and outcome.in_statistics:
+            first = marks[0].scores if marks else {}
+            second = marks[1].scores if len(marks) == 2 and outcome.essay_id not in picked else {}
+            score = machine.get(outcome.essay_id)
+            current = score if score and not score.is_stale else None
+            readings.append(Reading(outcome, first, second, outcome.final, current))
+    return readings
+
+
+def by_prompt(readings: Iterable[Reading]) -> dict[int, list[Reading]]:
+    grouped = defaultdict(list)
+    for reading in readings:
+        grouped[reading.outcome.prompt.pk].append(reading)
+    return grouped

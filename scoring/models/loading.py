@@ -75,6 +75,13 @@ def read(folder: Path, kind: str, **settings: Any) -> Loaded:
 _remembered = lru_cache(maxsize=2)(read)
 
 
+def identify(model: Path | str, progress: Progress) -> str:
+    """A name for a model's outputs, which changes when its files do."""
+    folder = locate(model, progress).resolve()
+    files = [path for pattern in WANTED for path in sorted(folder.glob(pattern))]
+    return repr([str(folder), *((path.name, path.stat().st_size, path.stat().st_mtime_ns) for path in files)])
+
+
 def locate(model: Path | str, progress: Progress) -> Path:
     """The folder that holds a model. The network is used only for a hub name that is not yet on disk."""
     folder = Path(model).expanduser()
@@ -91,12 +98,11 @@ def locate(model: Path | str, progress: Progress) -> Path:
     if isinstance(config, str) and not _lacking(Path(config).parent):
         return Path(config).parent
     try:
-        folder = _download(model, progress)
+        return _download(model, progress)
     except ResourceError:
         raise
     except Exception as error:  # The hub's client lets through the errors of its HTTP library.
         raise ResourceError(f"The model {model} cannot be downloaded: {_reason(error)}") from error
-    return folder
 
 
 def _is_hub_name(name: str) -> bool:

@@ -1,0 +1,88 @@
+"""The default scorer. docs/scoring.md describes how it works."""
+
+import hashlib
+import math
+from collections import defaultdict
+from collections.abc import Sequence
+from statistics import fmean
+
+import numpy as np
+
+from scoring.agreement import round_half_up
+from scoring.auto.classroom import Classroom, find_twins
+from scoring.auto.key import key_for
+from scoring.auto.learning import learn
+from scoring.auto.meaning import Reader, chosen_models
+from scoring.auto.measuring import evidence_of, measurement_of
+from scoring.auto.prior import estimate, weights_for
+from scoring.method import Method
+from scoring.types import AXES, Coverage, Evidence, Flag, Measurement, Options, Progress, Prompt, Result, Target
+
+CHUNK = 8
+"""Answers between two reports of progress."""
+WORTHLESS = 0.25
+"""The share of its score that an answer keeps when it surely games the scorer."""
+
+
+class Auto(Method):
+    axes = AXES
+    learns = True
+
+    def models(self, prompt: Prompt, options: Options) -> tuple[str, ...]:
+        return tuple(str(model) for model in chosen_models(prompt, options) if model)
+
+    def measure(
+        self, prompt: Prompt, answers: Sequence[str], options: Options, progress: Progress
+    ) -> list[Measurement]:
+        key = key_for(prompt, options)
+        reader = Reader(key, options, progress)
+        measurements = []
+        for start in range(0, len(answers), CHUNK):
+            passages = [key.read(answer) for answer in answers[start : start + CHUNK]]
+            for passage, meaning in zip(passages, reader.read(passages), strict=True):
+                measurements.append(measurement_of(key, passage, meaning))
+            progress("measure", len(measurements), len(answers))
+        return measurements
+
+    def combine(
+        self, prompt: Prompt, answers: Sequence[str], measurements: Sequence[Measurement], targets: Sequence[Target]
+    ) -> list[list[Result]]:
+        groups = group_identical(answers)
+        distinct = [measurements[group[0]] for group in groups]
+        room, twins = Classroom(distinct), find_twins(groups, distinct)
+        row_of = {index: row for row, group in enumerate(groups) for index in group}
+        rows = [row_of[index] for index in range(len(answers))]
+        flags = [(*found["flags"], *[Flag.NEAR_DUPLICATE.value] * (i in twins)) for i, found in enumerate(measurements)]
+        coverage = [tuple(Coverage(level) for level, *_ in found["points"]) for found in measurements]
+        return [
+            [
+                Result(round_half_up(value), value, merit, flags[i], error, coverage=coverage[i], twin=twins.get(i))
+                for i, (value, merit, error) in enumerate(_score(prompt, room, groups, target)[rows].tolist())
+            ]
+            for target in targets
+        ]
+
+    def explain(self, prompt: Prompt, answer: str, measurement: Measurement, options: Options) -> Evidence:
+        return evidence_of(key_for(prompt, options), answer, measurement)
+
+
+def group_identical(answers: Sequence[str]) -> list[list[int]]:
+    """The indices of each different text, in a shuffled order that depends only on the texts.
+
+    Identical answers are scored as one, so they get one result, and none of them sees a rating of their text.
+    """
+    groups = defaultdict(list)
+    for index, answer in enumerate(answers):
+        groups[hashlib.blake2b(answer.encode(errors="surrogatepass")).digest()].append(index)
+    return [groups[digest] for digest in sorted(groups)]
+
+
+def _score(prompt: Prompt, room: Classroom, groups: Sequence[Sequence[int]], target: Target) -> np.ndarray:
+    """A row for each group of identical answers: its value, its merit before any rating, and its uncertainty."""
+    low, high = target.scale
+    given = ([target.known[index] for index in group if index in target.known] for group in groups)
+    ratings = np.array([fmean(each) if each else math.nan for each in given])
+    prior = estimate(weights_for(prompt.language, target.axis), room, high - low)
+    shares, errors = learn(prior, room.features, (ratings - low) / (high - low))
+    shares = np.where(room.is_worthless, WORTHLESS * shares, shares) if target.axis != "writing" else shares
+    return np.column_stack([low + (high - low) * shares, prior.merit, (high - low) * errors]).round(6)

@@ -1,0 +1,57 @@
+"""From one answer to its measurement, and from its measurement to its evidence."""
+
+from collections.abc import Sequence, Set
+
+from scoring.auto.gaming import Doubt, suspicions
+from scoring.auto.key import Key
+from scoring.auto.meaning import Meaning
+from scoring.auto.packing import pack_direction, pack_set
+from scoring.auto.passage import Passage, runs
+from scoring.auto.points import cover_points
+from scoring.auto.polarity import CARRIERS
+from scoring.auto.wording import nearest_model, wording_signals
+from scoring.auto.writing import find_slips, writing_signals
+from scoring.text import Term
+from scoring.types import Coverage, Evidence, Measurement, PointEvidence, Slip, Span
+
+
+def measurement_of(key: Key, answer: Passage, meaning: Meaning) -> Measurement:
+    slips, doubts = find_slips(answer, key.language), suspicions(key, answer, meaning)
+    signals = wording_signals(key, answer) | meaning.signals | writing_signals(key, answer, slips)
+    return {
+        "signals": {name: round(value, 4) for name, value in signals.items()},
+        "prints": {
+            "words": pack_set(
+                f"{word} {affirmed}" for word, affirmed in answer.stated if word not in key.question.words
+            ),
+            "letters": pack_set(answer.grams),
+            "pairs": pack_set(map(" ".join, runs(["", *answer.surfaces, ""], 2))),
+            **{kind: pack_direction(vector) for kind, vector in meaning.vectors.items()},
+        },
+        "own_wording": pack_set(set(answer.shingles) - key.shared_wording),
+        "flags": [flag.value for flag in doubts],
+        "worthless": Doubt.SURE in doubts.values(),
+        "points": [[level.value, *(span or ())] for level, span in cover_points(key, answer, meaning)],
+        "slips": [[slip.value, *span] for slip, span in slips],
+        "model": key.models.index(nearest_model(key, answer)) if key.models else None,
+    }
+
+
+def evidence_of(key: Key, answer: str, measurement: Measurement) -> Evidence:
+    reference = key.lecture if measurement["model"] is None else key.models[measurement["model"]]
+    terms = key.analyser.terms(answer)
+    shared = {term.word for term in terms} & reference.words - CARRIERS
+    return Evidence(
+        points=tuple(
+            PointEvidence(point.text, Coverage(level), (span[0], span[1]) if span else None)
+            for point, (level, *span) in zip(key.points, measurement["points"], strict=True)
+        ),
+        answer_terms=_spans(terms, shared),
+        reference=reference.text,
+        reference_terms=_spans(reference.terms, shared),
+        slips=tuple((Slip(slip), (start, end)) for slip, start, end in measurement["slips"]),
+    )
+
+
+def _spans(terms: Sequence[Term], words: Set[str]) -> tuple[Span, ...]:
+    return tuple(dict.fromkeys(term.span for term in terms if term.word in words))

@@ -1,0 +1,109 @@
+"""Scores before anyone has rated, as shares of the scale: 0 is its bottom and 1 its top."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+
+from scoring.auto.classroom import Classroom
+from scoring.auto.regression import fit_leaving_out
+
+WEIGHTS_FILE = Path(__file__).with_name("weights.json")
+RIDGE = 0.2
+HALF_TRUSTED = 6
+"""The number of classmates at which comparing with them counts half of what it can."""
+CURVE = 0.4
+"""How far a large class's mean is moved to the usual one, because some questions' signals run high and others' low."""
+EVENING = 0.7
+"""How far its spread is moved to the usual one."""
+NEIGHBOURS = 0.5
+
+
+@dataclass(frozen=True)
+class Weights:
+    """What was fitted for one language and axis.
+
+    It holds the signals' correlations and not their weights, which follow for whichever signals there are:
+    words alone, all the models, no model answer, or no classmates.
+    """
+
+    signals: list[str]
+    means: list[float]
+    deviations: list[float]
+    correlations: list[list[float]]
+    """Among the signals, within a class."""
+    validities: list[float]
+    """The correlation of each signal with the raters' scores."""
+    centre: float
+    spread: float
+    strictness: float
+    """How much lower the centre lies on a pass-or-fail scale, where a pass means wholly right."""
+    is_curved: bool
+
+    def standardised(self, signals: Mapping[str, np.ndarray]) -> dict[str, np.ndarray]:
+        return {
+            name: (signals[name] - mean) / deviation
+            for name, mean, deviation in zip(self.signals, self.means, self.deviations, strict=True)
+            if name in signals
+        }
+
+    def solved(self, names: list[str]) -> tuple[np.ndarray, float]:
+        """The weights of these signals, scaled to give a variance of 1, and their sum's correlation with raters."""
+        chosen = [self.signals.index(name) for name in names]
+        correlations, validities = (
+            np.array(self.correlations)[np.ix_(chosen, chosen)],
+            np.array(self.validities)[chosen],
+        )
+        weights = np.linalg.solve(correlations + RIDGE * np.eye(len(chosen)), validities)
+        weights /= np.sqrt(weights @ correlations @ weights)
+        return weights, float(weights @ validities)
+
+
+@dataclass(frozen=True)
+class Prior:
+    merit: np.ndarray
+    """In standard deviations from the usual answer."""
+    shares: np.ndarray
+    signals: np.ndarray
+    """A standardised column for each signal."""
+    validity: float
+
+
+@cache
+def weights_for(language: str, axis: str) -> Weights:
+    """Only comprehension has English ratings, so the other axes of content follow it, and writing follows Japanese."""
+    fitted = json.loads(WEIGHTS_FILE.read_text(encoding="utf-8"))
+    stand_in = fitted["ja"]["writing"] if axis == "writing" else fitted[language]["comprehension"]
+    return Weights(**fitted[language].get(axis, stand_in))
+
+
+def estimate(weights: Weights, room: Classroom, steps: int) -> Prior:
+    own = weights.standardised(room.own_signals)
+    every = own | weights.standardised(room.class_signals)
+    alone = np.column_stack(list(own.values())) @ weights.solved(list(own))[0]
+    signals = np.column_stack(list(every.values()))
+    signals -= signals.mean(axis=0)
+    coefficients, validity = weights.solved(list(every))
+    merit = alone
+    if weights.is_curved:
+        trust = (room.size - 1) / (room.size - 1 + HALF_TRUSTED)
+        standing = trust * _with_neighbours(signals @ coefficients, room) + (1 - trust) * (alone - alone.mean())
+        # A class of equally good answers has only noise to spread out, so it is never stretched far.
+        evening = np.clip(standing.std(), 0.5, 2) ** (-EVENING * trust)
+        merit = (1 - CURVE * trust) * alone.mean() + evening * standing
+    return Prior(merit, to_shares(weights, merit, steps), signals, validity)
+
+
+def to_shares(weights: Weights, merit: np.ndarray, steps: int) -> np.ndarray:
+    coarseness = max(0, 4 - steps) / 3
+    return weights.centre - weights.strictness * coarseness + weights.spread * merit
+
+
+def _with_neighbours(standing: np.ndarray, room: Classroom) -> np.ndarray:
+    """Move each answer toward what the answers like it would predict, and keep the spread."""
+    predicted = (fit_leaving_out(room.features, standing, noise=2).weights * room.features).sum(axis=1)
+    moved = standing + NEIGHBOURS * (predicted - predicted.mean())
+    return moved * standing.std() / (moved.std() or 1)

@@ -3,17 +3,20 @@
 import heapq
 import random
 from collections import Counter, defaultdict
+from collections.abc import Sequence
 from typing import Any
 
 from django.dispatch import receiver
 
 from essaygrader.accounts.models import User
+from essaygrader.exams.essays import essay_event
 from essaygrader.exams.locking import changing
 from essaygrader.exams.models import Exam, Prompt
 from essaygrader.exams.signals import prompt_changed
 from essaygrader.history.models import Action, Event
-from essaygrader.marking.models import Assignment, Rater
+from essaygrader.marking.models import Assignment, AssignmentQuerySet, Rater
 from essaygrader.marking.outcomes import raters_needed
+from essaygrader.marking.ratings import on_record
 
 
 @receiver(prompt_changed)
@@ -23,16 +26,19 @@ def allocate_new_essays(prompt: Prompt, essays: bool = False, **kwargs: Any) -> 
 
 
 def allocate(prompt: Prompt) -> None:
-    """Give every empty seat to whoever has the fewest of this prompt's essays."""
+    """Give every empty seat to whoever has the fewest of this prompt's essays. A decided essay needs no one."""
     with changing(prompt.exam_id) as exam:
-        Assignment.objects.filter(essay__prompt=prompt, essay__characters=0).untouched().delete()
+        Assignment.objects.filter(essay__prompt=prompt, essay__characters=0).unconfirmed().filter(
+            draft__isnull=True
+        ).delete()
         raters = list(exam.raters.filter(marks_essays=True, user__is_active=True).values_list("user", flat=True))
         seated: dict[int, dict[int, int]] = defaultdict(dict)
         load: Counter[int] = Counter()
         for essay, seat, rater in Assignment.objects.filter(essay__prompt=prompt).values_list("essay", "seat", "rater"):
             seated[essay][seat] = rater
             load[rater] += 1
-        essays = list(prompt.essays.written().values_list("pk", "second_reading__is_needed"))
+        undecided = prompt.essays.written().filter(decision__scores__isnull=True)
+        essays = list(undecided.values_list("pk", "second_reading__is_needed"))
         # Half-seated essays leave the least choice, so they go first.
         essays.sort(key=lambda essay: -len(seated[essay[0]]))
         new = []
@@ -58,8 +64,78 @@ def reallocate(exam: Exam) -> None:
             allocate(prompt)
 
 
-def add_rater(exam: Exam, user: User, actor: User) -> None:
+def add_rater(
+    exam: Exam, user: User, actor: User, *, marks_essays: bool = True, settles_disputes: bool = False
+) -> None:
+    """Give someone these duties, besides any that they have."""
     with changing(exam.pk):
-        Rater.objects.update_or_create(exam=exam, user=user, defaults={"marks_essays": True})
-        Event.objects.create(exam_id=exam.pk, actor=actor, action=Action.RATER_ADDED, subject=str(user))
+        old = exam.raters.filter(user=user).first() or Rater(marks_essays=False)
+        set_duties(exam, user, actor, marks_essays or old.marks_essays, settles_disputes or old.settles_disputes)
+
+
+def remove_rater(exam: Exam, user: User, actor: User) -> None:
+    set_duties(exam, user, actor, marks_essays=False, settles_disputes=False)
+
+
+def set_duties(exam: Exam, user: User, actor: User, marks_essays: bool, settles_disputes: bool) -> None:
+    """Someone who stops marking leaves their confirmed marks behind, and the rest is shared among the others."""
+    with changing(exam.pk):
+        rater = exam.raters.filter(user=user)
+        before = rater.values("marks_essays", "settles_disputes").first()
+        duties = {"marks_essays": marks_essays, "settles_disputes": settles_disputes}
+        after = duties if marks_essays or settles_disputes else None
+        if before == after:
+            return
+        if after:
+            Rater.objects.update_or_create(exam=exam, user=user, defaults=duties)
+        else:
+            rater.delete()
+        action = Action.RATER_CHANGED if before and after else Action.RATER_ADDED if after else Action.RATER_REMOVED
+        Event.objects.create(exam_id=exam.pk, actor=actor, action=action, subject=str(user), before=before, after=after)
+        if marks_essays == bool(before and before["marks_essays"]):
+            return
+        if not marks_essays:
+            theirs = Assignment.objects.filter(essay__prompt__exam=exam, rater=user)
+            vacate(theirs.unconfirmed(), actor)
+            theirs.filter(is_held=True).update(is_held=False)
         reallocate(exam)
+
+
+def reassign(prompts: Sequence[Prompt], giver: User, taker: User, actor: User, most: int | None = None) -> int:
+    """Hand over essays that one rater has not confirmed, unopened ones first, and say how many there were."""
+    exam_id = prompts[0].exam_id
+    with changing(exam_id):
+        movable = (
+            Assignment.objects.filter(essay__prompt__in=prompts, essay__characters__gt=0, rater=giver)
+            .filter(essay__decision__scores__isnull=True)
+            .unconfirmed()
+            .exclude(essay__assignments__rater=taker)
+            .order_by("was_opened", "token")
+        )
+        seats = list(movable.values_list("pk", "essay", "seat")[:most])
+        vacate(Assignment.objects.filter(pk__in=[pk for pk, _, _ in seats]), actor)
+        # A revision above 0 keeps the next sharing out from undoing the teacher's choice.
+        Assignment.objects.bulk_create(
+            Assignment(essay_id=essay, seat=seat, rater=taker, revision=1) for _, essay, seat in seats
+        )
+        if seats:
+            subject = f"{giver} → {taker}"
+            Event.objects.create(
+                exam_id=exam_id, actor=actor, action=Action.REASSIGNED, subject=subject, after=len(seats)
+            )
+    return len(seats)
+
+
+def vacate(assignments: AssignmentQuerySet, actor: User) -> None:
+    """Empty these unconfirmed seats. Whatever was typed into them is kept in the history."""
+    begun = assignments.filter(draft__isnull=False).select_related("essay__prompt__exam", "essay__student", "rater")
+    Event.objects.bulk_create(
+        essay_event(
+            each.essay,
+            actor,
+            Action.DRAFT_SET_ASIDE,
+            before=on_record(each.essay.prompt.axes, **each.work, rater=str(each.rater)),
+        )
+        for each in begun
+    )
+    assignments.delete()

@@ -1,11 +1,11 @@
 import uuid
-from typing import Self
+from typing import Any, Self
 
 from django.db import models
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from essaygrader.accounts.models import User
+from essaygrader.accounts.models import OneTimeLink, User
 from essaygrader.exams.models import Essay, Exam
 
 
@@ -21,16 +21,32 @@ class Rater(models.Model):
         constraints = [models.UniqueConstraint(fields=["exam", "user"], name="one_rater_per_user")]
 
 
+class RaterInvitation(OneTimeLink):
+    """Lets its holder join an exam, with a new account or the one they have."""
+
+    exam = models.ForeignKey(Exam, on_delete=models.CASCADE, related_name="rater_invitations")
+    inviter = models.ForeignKey(User, on_delete=models.CASCADE, related_name="+")
+    marks_essays = models.BooleanField(default=True)
+    settles_disputes = models.BooleanField(default=False)
+
+
+TO_DO = models.Q(scores__isnull=True) | models.Q(draft__isnull=False) | models.Q(is_held=True)
+"""Not yet marked, changed since and not confirmed again, or on hold."""
+
+
 class AssignmentQuerySet(models.QuerySet["Assignment"]):
     def open_to(self, user: User) -> Self:
-        return self.filter(rater=user, essay__prompt__exam__raters__user=user, essay__characters__gt=0)
+        exams = Rater.objects.filter(user=user, marks_essays=True).values("exam")
+        return self.filter(rater=user, essay__prompt__exam__in=exams, essay__characters__gt=0)
 
     def confirmed(self) -> Self:
         return self.filter(scores__isnull=False)
 
+    def unconfirmed(self) -> Self:
+        return self.filter(scores__isnull=True)
+
     def to_do(self) -> Self:
-        """Not yet marked, or changed since and not confirmed again."""
-        return self.filter(models.Q(scores__isnull=True) | models.Q(draft__isnull=False))
+        return self.filter(TO_DO)
 
     def untouched(self) -> Self:
         """Free to hand to someone else without anyone noticing."""
@@ -46,6 +62,7 @@ class Assignment(models.Model):
     # Being random, it tells a rater nothing in a URL, and sorting by it gives each rater an order of their own.
     token = models.UUIDField(default=uuid.uuid4, unique=True)
     was_opened = models.BooleanField(default=False)
+    opened_at = models.DateTimeField(null=True, help_text="When it was first shown, which is the way back.")
     is_held = models.BooleanField(default=False)
     draft = models.JSONField(null=True, help_text="Scores and comment as typed, until they are confirmed.")
     scores = models.JSONField(null=True, help_text="Null until confirmed; then one for every axis of the rubric.")
@@ -62,6 +79,16 @@ class Assignment(models.Model):
             models.UniqueConstraint(fields=["essay", "seat"], name="one_rater_per_seat"),
             models.UniqueConstraint(fields=["essay", "rater"], name="one_seat_per_rater"),
         ]
+
+    @property
+    def label(self) -> str:
+        """What to call the essay without naming its student."""
+        return self.token.hex[:6].upper()
+
+    @property
+    def work(self) -> dict[str, Any]:
+        """The scores and comment that the rater last had on screen."""
+        return self.draft or {"scores": self.scores or {}, "comment": self.comment}
 
 
 class Rating(models.Model):
@@ -80,8 +107,10 @@ class Decision(models.Model):
 
     essay = models.OneToOneField(Essay, on_delete=models.CASCADE, related_name="decision")
     decider = models.ForeignKey(User, on_delete=models.PROTECT, related_name="+")
-    scores = models.JSONField()
+    scores = models.JSONField(null=True, help_text="Null while a change of rubric has reopened it.")
+    draft = models.JSONField(null=True, help_text="The scores that survived that change.")
     reason = models.TextField(_("Reason"))
+    essay_revision = models.PositiveIntegerField(null=True, help_text="The text that was decided on.")
     decider_was_rater = models.BooleanField(default=False)
     assisted = models.BooleanField(default=False, help_text="The machine's score was in view.")
     at = models.DateTimeField(default=timezone.now)
@@ -91,6 +120,29 @@ class Deduction(models.Model):
     essay = models.OneToOneField(Essay, on_delete=models.CASCADE, related_name="deduction")
     points = models.FloatField(_("Points to deduct"))
     reason = models.CharField(_("Reason"), max_length=200)
+
+
+class Anchor(models.Model):
+    """An essay that shows raters what earns one score on one axis."""
+
+    essay = models.ForeignKey(Essay, on_delete=models.CASCADE, related_name="anchors")
+    axis = models.CharField(max_length=40)
+    level = models.PositiveSmallIntegerField()
+    note = models.CharField(max_length=200, blank=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["essay", "axis"], name="one_level_per_axis")]
+
+
+class Phrase(models.Model):
+    """A comment that a rater keeps for reuse."""
+
+    exam = models.ForeignKey(Exam, on_delete=models.CASCADE, related_name="phrases")
+    author = models.ForeignKey(User, on_delete=models.CASCADE, related_name="+")
+    text = models.TextField()
+
+    class Meta:
+        ordering = ["id"]
 
 
 class SecondReading(models.Model):

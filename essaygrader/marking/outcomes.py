@@ -52,6 +52,9 @@ class Outcome:
     decision_assisted: bool | None
     deduction: float | None
     second_needed: bool | None
+    decider_id: int | None = None
+    """Set even while the decision is reopened, and `decided` is therefore None."""
+    decided_revision: int | None = None
     status: Status = Status.UNMARKED
     marks: list[Mark] = field(default_factory=list)
     """In seat order."""
@@ -100,6 +103,8 @@ class Outcome:
 
     @property
     def corrected_since_marked(self) -> bool:
+        if self.decided and self.decided_revision:
+            return self.decided_revision < self.revision
         return any(mark.essay_revision < self.revision for mark in self.marks)
 
 
@@ -149,11 +154,16 @@ def load_outcomes(prompts: Iterable[Prompt], viewer: User | None, only: Sequence
         *_COLUMNS
     ):
         outcome = Outcome(by_id[prompt_id], *columns)
-        outcome.marks = sorted(marks.get(outcome.essay_id, ()))
+        # An essay that was corrected to blank keeps its marks in store, but they no longer count.
+        if outcome.characters:
+            outcome.marks = sorted(marks.get(outcome.essay_id, ()))
+        else:
+            outcome.decided = None
         awaited = waiting.get(outcome.essay_id, [])
         outcome.status = _status(outcome, bool(awaited))
         if viewer and outcome.prompt.exam_id in blind_exams and _may_yet_mark(viewer, outcome, awaited):
             outcome.status, outcome.marks, outcome.decided, outcome.second_needed = Status.HIDDEN, [], None, None
+            outcome.decider_id = outcome.decided_revision = outcome.decision_assisted = None
         outcomes.append(outcome)
     return outcomes
 
@@ -171,6 +181,8 @@ _COLUMNS = (
     "decision__assisted",
     "deduction__points",
     "second_reading__is_needed",
+    "decision__decider",
+    "decision__essay_revision",
 )
 
 
@@ -182,6 +194,8 @@ def _status(outcome: Outcome, mark_awaited: bool) -> Status:
         return Status.FINAL
     if not marks:
         return Status.UNMARKED
+    if outcome.decider_id and not mark_awaited:
+        return Status.DISPUTED  # A reopened decision must not quietly give way to the mean that it replaced.
     if len(marks) == 2:
         gap = max(abs(score - marks[1].scores[key]) for key, score in marks[0].scores.items())
         return Status.DISPUTED if gap >= exam.dispute_gap else Status.FINAL
@@ -194,6 +208,6 @@ def _status(outcome: Outcome, mark_awaited: bool) -> Status:
 def _may_yet_mark(viewer: User, outcome: Outcome, awaited: list[int]) -> bool:
     if outcome.status is Status.BLANK or any(mark.rater_id == viewer.pk for mark in outcome.marks):
         return False
-    if outcome.prompt.exam.shows_suggestions and not outcome.marks:
+    if outcome.prompt.exam.shows_suggestions and not (outcome.marks or outcome.decided):
         return False  # Nothing to hide: here the machine's score is meant to be seen.
     return viewer.pk in awaited or outcome.status in (Status.UNMARKED, Status.IN_PROGRESS)

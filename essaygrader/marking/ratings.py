@@ -1,13 +1,13 @@
 """Recording raters' marks."""
 
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
 
 from essaygrader.accounts.models import User
 from essaygrader.exams.essays import essay_event
 from essaygrader.exams.locking import changing
 from essaygrader.exams.models import Prompt
-from essaygrader.exams.rubric import Scores
+from essaygrader.exams.rubric import Axis, Scores
 from essaygrader.exams.signals import prompt_changed
 from essaygrader.history.models import Action, Event
 from essaygrader.marking.models import Assignment, Rating
@@ -20,17 +20,32 @@ class Entry(NamedTuple):
     comment: str = ""
 
 
+def fitting(axes: Sequence[Axis], scores: Mapping[str, int]) -> Scores:
+    """Those of the scores that have a place on these axes."""
+    return {axis.key: scores[axis.key] for axis in axes if scores.get(axis.key) in axis.scale}
+
+
+def require_complete(axes: Sequence[Axis], scores: Scores) -> None:
+    if not len(axes) == len(scores) == len(fitting(axes, scores)):
+        raise ValueError("The scores do not fit the rubric.")
+
+
+def on_record(axes: Sequence[Axis], scores: Scores, **more: Any) -> dict[str, Any]:
+    """Marks as the history keeps them: under the axes' names of the day, in order."""
+    named = [[axis.name, scores[axis.key]] for axis in axes if axis.key in scores]
+    return {"scores": named, **{name: value for name, value in more.items() if value}}
+
+
 def confirm_ratings(prompt: Prompt, entries: Sequence[Entry], actor: User) -> None:
     """Make these the raters' marks, and keep each change as a revision and in the history."""
     with changing(prompt.exam_id):
+        axes = Prompt.objects.select_related("exam").get(pk=prompt.pk).axes  # As they are now, under the lock.
+        on_behalf_of = User.objects.in_bulk({entry.assignment.rater_id for entry in entries} - {actor.pk})
         ratings, events = [], []
         for assignment, scores, comment in entries:
             essay = assignment.essay
             essay.prompt = prompt
-            if scores.keys() != {axis.key for axis in prompt.axes} or any(
-                scores[axis.key] not in axis.scale for axis in prompt.axes
-            ):
-                raise ValueError("The scores do not fit the rubric.")
+            require_complete(axes, scores)
             if (scores, comment) != (assignment.scores, assignment.comment):
                 ratings.append(
                     Rating(
@@ -41,8 +56,10 @@ def confirm_ratings(prompt: Prompt, entries: Sequence[Entry], actor: User) -> No
                         assisted=assignment.assisted,
                     )
                 )
-                before = assignment.scores and {**assignment.scores, "comment": assignment.comment}
-                events.append(essay_event(essay, actor, Action.RATED, before, {**scores, "comment": comment}))
+                before = assignment.scores and on_record(axes, assignment.scores, comment=assignment.comment)
+                rater = str(on_behalf_of.get(assignment.rater_id, ""))
+                after = on_record(axes, scores, comment=comment, rater=rater, assisted=assignment.assisted)
+                events.append(essay_event(essay, actor, Action.RATED, before, after))
             assignment.scores, assignment.comment, assignment.essay_revision = scores, comment, essay.revision
             assignment.draft, assignment.is_held = None, False
             assignment.revision += 1

@@ -5,6 +5,8 @@ import django.utils.timezone
 from django.conf import settings
 from django.db import migrations, models
 
+import essaygrader.accounts.models
+
 
 class Migration(migrations.Migration):
     initial = True
@@ -19,8 +21,10 @@ class Migration(migrations.Migration):
             name="Decision",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                ("scores", models.JSONField()),
+                ("scores", models.JSONField(help_text="Null while a change of rubric has reopened it.", null=True)),
+                ("draft", models.JSONField(help_text="The scores that survived that change.", null=True)),
                 ("reason", models.TextField(verbose_name="Reason")),
+                ("essay_revision", models.PositiveIntegerField(help_text="The text that was decided on.", null=True)),
                 ("decider_was_rater", models.BooleanField(default=False)),
                 ("assisted", models.BooleanField(default=False, help_text="The machine's score was in view.")),
                 ("at", models.DateTimeField(default=django.utils.timezone.now)),
@@ -51,6 +55,53 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
+        ),
+        migrations.CreateModel(
+            name="Phrase",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("text", models.TextField()),
+                (
+                    "author",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to=settings.AUTH_USER_MODEL
+                    ),
+                ),
+                (
+                    "exam",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="phrases", to="exams.exam"
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["id"],
+            },
+        ),
+        migrations.CreateModel(
+            name="RaterInvitation",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("token_digest", models.CharField(max_length=64, unique=True)),
+                ("expires_at", models.DateTimeField(default=essaygrader.accounts.models.link_expiry)),
+                ("marks_essays", models.BooleanField(default=True)),
+                ("settles_disputes", models.BooleanField(default=False)),
+                (
+                    "exam",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="rater_invitations", to="exams.exam"
+                    ),
+                ),
+                (
+                    "inviter",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to=settings.AUTH_USER_MODEL
+                    ),
+                ),
+            ],
+            options={
+                "abstract": False,
+            },
         ),
         migrations.CreateModel(
             name="Rating",
@@ -94,12 +145,34 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Anchor",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("axis", models.CharField(max_length=40)),
+                ("level", models.PositiveSmallIntegerField()),
+                ("note", models.CharField(blank=True, max_length=200)),
+                (
+                    "essay",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="anchors", to="exams.essay"
+                    ),
+                ),
+            ],
+            options={
+                "constraints": [models.UniqueConstraint(fields=("essay", "axis"), name="one_level_per_axis")],
+            },
+        ),
+        migrations.CreateModel(
             name="Assignment",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
                 ("seat", models.PositiveSmallIntegerField(help_text="1 for the first rater, 2 for the second.")),
                 ("token", models.UUIDField(default=uuid.uuid4, unique=True)),
                 ("was_opened", models.BooleanField(default=False)),
+                (
+                    "opened_at",
+                    models.DateTimeField(help_text="When it was first shown, which is the way back.", null=True),
+                ),
                 ("is_held", models.BooleanField(default=False)),
                 (
                     "draft",

@@ -1,0 +1,100 @@
+"""What each rater has to mark, how far they are, and what comes next."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+
+from django.db.models import Count, Exists, OuterRef, Q
+
+from essaygrader.accounts.models import User
+from essaygrader.exams.models import Exam, Prompt
+from essaygrader.marking.models import TO_DO, Anchor, Assignment, AssignmentQuerySet, Rater
+from essaygrader.marking.outcomes import Status, load_outcomes
+
+_COUNTS = {"total": Count("pk"), "left": Count("pk", filter=TO_DO), "held": Count("pk", filter=Q(is_held=True))}
+
+
+@dataclass(frozen=True)
+class Progress:
+    total: int = 0
+    left: int = 0
+    """Those on hold included."""
+    held: int = 0
+
+    @property
+    def done(self) -> int:
+        return self.total - self.left
+
+
+@dataclass(frozen=True, kw_only=True)
+class Pile(Progress):
+    """One rater's essays for one prompt."""
+
+    prompt: Prompt
+
+
+@dataclass
+class Duties:
+    """One person's work on one exam."""
+
+    exam: Exam
+    settles_disputes: bool
+    disputes: int = 0
+    piles: list[Pile] = field(default_factory=list)
+
+    @property
+    def left(self) -> int:
+        return sum(pile.left for pile in self.piles)
+
+
+def marking_to_do(user: User) -> list[Duties]:
+    """For each exam, outside the archive, that has this user as a rater or third reader. Newest first."""
+    seats = Rater.objects.filter(user=user, exam__is_archived=False).select_related("exam").order_by("-exam")
+    duties = {rater.exam_id: Duties(rater.exam, rater.settles_disputes) for rater in seats}
+    prompts = list(Prompt.objects.filter(exam__in=duties))
+    for prompt in prompts:
+        prompt.exam = duties[prompt.exam_id].exam
+    for pile in piles_of(user, prompts):
+        duties[pile.prompt.exam_id].piles.append(pile)
+    to_settle = [each for each in prompts if duties[each.exam_id].settles_disputes and not each.exam.locked_at]
+    if to_settle:
+        outcomes = load_outcomes(to_settle, user)
+        disputed = Counter(each.prompt.exam_id for each in outcomes if each.status is Status.DISPUTED)
+        for exam_id, count in disputed.items():
+            duties[exam_id].disputes = count
+    return list(duties.values())
+
+
+def piles_of(user: User, prompts: list[Prompt]) -> list[Pile]:
+    theirs = Assignment.objects.open_to(user).filter(essay__prompt__in=prompts)
+    counts = {row.pop("essay__prompt"): row for row in theirs.values("essay__prompt").annotate(**_COUNTS)}
+    return [Pile(prompt=prompt, **counts[prompt.pk]) for prompt in prompts if prompt.pk in counts]
+
+
+def progress_by_rater(exam: Exam) -> dict[int, dict[int, Progress]]:
+    """By user id, then prompt id."""
+    written = Assignment.objects.filter(essay__prompt__exam=exam, essay__characters__gt=0)
+    found: dict[int, dict[int, Progress]] = {}
+    for row in written.values("rater", "essay__prompt").annotate(**_COUNTS):
+        rater, prompt = row.pop("rater"), row.pop("essay__prompt")
+        found.setdefault(rater, {})[prompt] = Progress(**row)
+    return found
+
+
+def pile(user: User, prompt: Prompt) -> AssignmentQuerySet:
+    return Assignment.objects.open_to(user).filter(essay__prompt=prompt)
+
+
+def progress(assignments: AssignmentQuerySet) -> Progress:
+    return Progress(**assignments.aggregate(**_COUNTS))
+
+
+def next_to_mark(assignments: AssignmentQuerySet) -> Assignment | None:
+    """What was left open, then anchors, which stay hidden until marked, then the rest in the rater's own order."""
+    waiting = assignments.to_do().filter(is_held=False)
+    is_anchor = Exists(Anchor.objects.filter(essay=OuterRef("essay")))
+    return waiting.order_by("-was_opened", is_anchor.desc(), "token").first()
+
+
+def opened_before(assignments: AssignmentQuerySet, current: Assignment) -> Assignment | None:
+    earlier = Q(opened_at__lt=current.opened_at) if current.opened_at else Q(opened_at__isnull=False)
+    return assignments.filter(earlier).order_by("-opened_at").first()

@@ -2,8 +2,6 @@
 
 import csv
 import sys
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -46,6 +44,7 @@ def score(
     """Score the essays in FILE from 1 to 5, and print CSV."""
     from essaygrader.environment import scoring_options
     from essaygrader.formats.writing import guard
+    from essaygrader.progress import progress_bars
     from scoring.text import count_characters, is_blank
 
     if not model_answers and not reference:
@@ -61,7 +60,7 @@ def score(
     answers = _answers_in(essays, column)
     lengths = list(map(count_characters, answers))
     kept = [answer if length > set_aside else "" for answer, length in zip(answers, lengths, strict=True)]
-    with _progress_bars() as progress:
+    with progress_bars() as progress:
         results = scoring.score(prompt, kept, method, axis, options=scoring_options(), progress=progress)
 
     if short := sum(map(is_blank, kept)) - sum(map(is_blank, answers)):
@@ -91,22 +90,3 @@ def _answers_in(essays: "Essays", column: int | None) -> list[str]:
         choices = "; ".join(f"{number}: {title[:40]}" for number, title in enumerate(essays.titles, 1))
         raise scoring.InputError(f"Choose one of the file's answer columns with --column. It has {choices}")
     return [submission.answers[(column or 1) - 1] or "" for submission in essays.submissions]
-
-
-@contextmanager
-def _progress_bars() -> Iterator[scoring.Progress]:
-    """A bar on standard error for each stage that takes more than a second."""
-    from tqdm import tqdm
-
-    with ExitStack() as stack:
-        bars = {}
-
-        def show(stage: str, done: int, total: int) -> None:
-            if stage not in bars:
-                in_bytes = stage == "download"
-                bar = tqdm(desc=stage, unit="B" if in_bytes else " essays", unit_scale=in_bytes, delay=1)
-                bars[stage] = stack.enter_context(bar)
-            bars[stage].total = total
-            bars[stage].update(done - bars[stage].n)
-
-        yield show

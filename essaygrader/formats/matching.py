@@ -25,7 +25,11 @@ def likely_matches(unknown: Mapping[str, str], roster: Mapping[str, str]) -> dic
             found = set().union(*(owners.get(clue, ()) for clue in clues))
             candidates = (candidates & found if candidates else found) or candidates
         if len(candidates) == 1:
-            matches[code] = candidates.pop()
+            [match] = candidates
+            names = set(simplify(name)), set(simplify(roster[match]))
+            # Ids in a class are all one slip apart, so that clue alone does not outweigh another person's name.
+            if not all(names) or names[0] & names[1] or next(_clues(code, "")) == next(_clues(match, "")):
+                matches[code] = match
     return matches
 
 

@@ -34,6 +34,9 @@ class Purpose:
     """The columns that may give a student several rows."""
 
 
+ROSTER = Purpose(lambda sheet: [])
+
+
 @dataclass(frozen=True)
 class Choices:
     """What the user has set in the preview. The rest is worked out."""
@@ -73,10 +76,11 @@ def read(sources: Sources, purpose: Purpose, choices: Choices) -> Reading:
             problems=sources.unreadable,
         )
         reading.questions.append(Question("unreadable", problem, Message(gettext_noop("Leave these files out"))))
-    if choices.roles is None:
-        _guess_roles(reading, purpose)
-    else:
-        reading.roles = dict(choices.roles)
+    _guess_roles(reading, purpose)
+    chosen = {index: role for index, role in (choices.roles or {}).items() if role is not Role.IGNORED}
+    if choices.roles is not None and chosen != reading.roles:
+        reading.roles = chosen
+        reading.questions = [question for question in reading.questions if question.code != "guessed"]
 
     headers = [column.header[:30] for column in reading.sheet.columns if column.header] or "-"
     if not reading.sheet.rows:
@@ -98,9 +102,7 @@ def _no_id(sheet: Sheet) -> FormatError:
             ),
             name=sheet.rows[0].source,
         )
-    return FormatError(
-        gettext_noop("No column of student ids was recognised. Give it a header such as 学籍番号 or student_id.")
-    )
+    return FormatError(gettext_noop("No header, such as 学籍番号 or student_id, marks the column of student ids."))
 
 
 def _choose_sheet(sources: Sources, purpose: Purpose, choices: Choices) -> Reading:

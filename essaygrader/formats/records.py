@@ -104,7 +104,7 @@ def _name(row: Row, columns: list[Column]) -> str:
 
 
 def _label(row: Row, columns: list[Column]) -> str:
-    return " ".join(row.cell(column.index).strip() for column in columns).strip()
+    return clean_essay(" ".join(row.cell(column.index).strip() for column in columns))
 
 
 def _is_footer(record: Record) -> bool:

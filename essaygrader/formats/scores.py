@@ -47,20 +47,21 @@ def parse_mark(row: Row, index: int, low: int, high: int) -> int | None:
     return None if score is None else int(score)
 
 
-def score_columns(sheet: Sheet) -> list[Column]:
-    return [
-        column
-        for column in sheet.having(Meaning.SCORE, Meaning.QUESTION, None)
-        if column.meaning is Meaning.SCORE
-        or mostly(SCORE.fullmatch(fold(cell)) or NO_SCORE.fullmatch(fold(cell)) for cell in column.sample)
-    ]
+def scores_on(axis_names: Iterable[str]) -> Purpose:
+    """An upload of marks. An axis may have any name, also one that would otherwise mean a total."""
+    names = set(map(simplify, axis_names))
 
+    def holds_scores(column: Column) -> bool:
+        if column.meaning is Meaning.SCORE or simplify(column.header) in names:
+            return True
+        is_numbers = mostly(SCORE.fullmatch(fold(cell)) or NO_SCORE.fullmatch(fold(cell)) for cell in column.sample)
+        return is_numbers and column.meaning in (Meaning.QUESTION, None)
 
-SCORES = Purpose(
-    score_columns,
-    gettext_noop("No column of scores was recognised among: %(headers)s."),
-    {Meaning.PROMPT: Role.PROMPT, Meaning.RATER: Role.RATER},
-)
+    return Purpose(
+        lambda sheet: list(filter(holds_scores, sheet.columns)),
+        gettext_noop("No column of scores was recognised among: %(headers)s."),
+        {Meaning.PROMPT: Role.PROMPT, Meaning.RATER: Role.RATER},
+    )
 
 
 def read_agreement_table(files: Iterable[File]) -> dict[str, list[float | None]]:

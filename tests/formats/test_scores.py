@@ -3,7 +3,7 @@ import pytest
 from essaygrader.formats.archives import File
 from essaygrader.formats.errors import FormatError
 from essaygrader.formats.reading import Choices, read
-from essaygrader.formats.scores import SCORES, parse_mark, read_agreement_table
+from essaygrader.formats.scores import parse_mark, read_agreement_table, scores_on
 from essaygrader.formats.sheets import Role
 from essaygrader.formats.sources import open_upload
 from essaygrader.formats.tables import Row
@@ -28,7 +28,7 @@ def test_a_bad_mark_names_its_cell(text):
     ],
 )
 def test_merged_headers_are_read_as_one(header):
-    reading = read(open_upload([File("a.csv", f"{header}\n001,1,2,3,4,10".encode())]), SCORES, Choices())
+    reading = read(open_upload([File("a.csv", f"{header}\n001,1,2,3,4,10".encode())]), scores_on([]), Choices())
     headers = [column.header for column in reading.columns(Role.VALUE)]
     assert headers == ["佐藤 理解力", "佐藤 論理性", "鈴木 理解力", "鈴木 論理性"]
     assert [record.values for record in reading.records] == [["1", "2", "3", "4"]]

@@ -1,1 +1,1 @@
-"""Uploading essays and rosters: read, preview, import."""
+"""Uploading essays, rosters and scores marked on paper: read, preview, import."""

@@ -1,0 +1,118 @@
+from uuid import UUID
+
+from django.contrib import messages
+from django.db.models import Count, Q
+from django.http import HttpResponse, QueryDict
+from django.shortcuts import redirect, render
+from django.urls import reverse
+from django.utils.html import format_html
+from django.utils.http import content_disposition_header
+from django.utils.translation import gettext as _
+
+from essaygrader.accounts.access import Request
+from essaygrader.exams.access import teachers_exam
+from essaygrader.exams.locking import changing
+from essaygrader.exams.models import Exam
+from essaygrader.exams.uploads.essay_preview import EssayPreview
+from essaygrader.exams.uploads.models import Upload
+from essaygrader.exams.uploads.preview import Preview
+from essaygrader.exams.uploads.roster_preview import RosterPreview
+from essaygrader.exams.uploads.views.blank_forms import rows_to_fill
+from essaygrader.exams.uploads.views.score_preview import ScorePreview
+from essaygrader.formats import limits
+from essaygrader.formats.archives import File
+from essaygrader.formats.errors import FormatError, gettext_noop
+from essaygrader.formats.writing import write_xlsx
+
+PREVIEWS: dict[str, type[Preview]] = {"essays": EssayPreview, "roster": RosterPreview, "scores": ScorePreview}
+XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
+
+
+def start(request: Request, exam_id: int) -> HttpResponse:
+    """`?kind=` says what is uploaded, and `?prompt=` which prompt it is probably for."""
+    exam = teachers_exam(request, exam_id)
+    kind, error = _kind(request), ""
+    Upload.objects.expired().delete()
+    if request.method == "POST":
+        upload = Upload(exam=exam, user=request.user, kind=kind)
+        try:
+            upload.files = _files_in(request)
+            PREVIEWS[kind](upload, QueryDict())
+        except FormatError as problem:
+            error = problem.render(_)
+        else:
+            with changing(exam.pk):
+                upload.save(force_insert=True)
+            query = {"prompt": request.GET["prompt"]} if "prompt" in request.GET else None
+            return redirect(reverse("uploads:preview", args=[exam.pk, upload.pk], query=query))
+    context = {"exam": exam, "kind": kind, "kinds": Upload.Kind.choices, "error": error, "limits": limits}
+    if kind == Upload.Kind.ROSTER:
+        context["roster"] = exam.students.filter(on_roster=True).aggregate(
+            size=Count("pk", distinct=True), absent=Count("pk", filter=Q(essays=None))
+        )
+    return render(request, "uploads/start.html", context)
+
+
+def preview(request: Request, exam_id: int, upload_id: UUID) -> HttpResponse:
+    exam = teachers_exam(request, exam_id)
+    Upload.objects.expired().delete()
+    upload = exam.uploads.filter(pk=upload_id, user=request.user).first()
+    if upload is None:
+        messages.info(request, _("That upload has already been imported, cancelled or has expired."))
+        return redirect("uploads:essays", exam.pk)
+    if "cancel" in request.POST:
+        upload.delete()
+        return redirect(reverse("uploads:essays", args=[exam.pk], query={"kind": upload.kind}))
+    try:
+        shown = PREVIEWS[upload.kind](upload, request.POST or request.GET)
+    except FormatError as problem:
+        messages.error(request, problem.render(_))
+        return redirect(reverse("uploads:essays", args=[exam.pk], query={"kind": upload.kind}))
+
+    if "import" in request.POST:
+        with changing(exam.pk) as exam:
+            shown.compare(exam)
+            if shown.is_confirmed:
+                messages.success(request, shown.store(exam, request.user))
+                upload.delete()
+                return _after_import(request, exam, shown)
+    else:
+        shown.compare(exam)
+    context = {"exam": exam, "preview": shown, "was_refused": "import" in request.POST}
+    return render(request, "uploads/preview.html", context)
+
+
+def template(request: Request, exam_id: int) -> HttpResponse:
+    exam = teachers_exam(request, exam_id)
+    kind = _kind(request)
+    disposition = content_disposition_header(True, f"{kind.label}.xlsx") or ""
+    workbook = write_xlsx({str(kind.label): rows_to_fill(exam, kind)})
+    return HttpResponse(workbook, content_type=XLSX, headers={"Content-Disposition": disposition})
+
+
+def _kind(request: Request) -> Upload.Kind:
+    return Upload.Kind(kind) if (kind := request.GET.get("kind", "")) in PREVIEWS else Upload.Kind.ESSAYS
+
+
+def _files_in(request: Request) -> list[File]:
+    sent = request.FILES.getlist("files")
+    limits.check_upload_size(sum(file.size or 0 for file in sent))
+    files = [File(file.name or "", file.read()) for file in sent]
+    if (pasted := request.POST.get("pasted", "")).strip():
+        files.append(File(_("Pasted cells") + ".tsv", pasted.encode()))
+    if not files:
+        raise FormatError(gettext_noop("Choose a file, or paste some cells."))
+    return files
+
+
+def _after_import(request: Request, exam: Exam, shown: Preview) -> HttpResponse:
+    if not isinstance(shown, EssayPreview):
+        if isinstance(shown, ScorePreview):
+            return redirect("results:gradebook", exam.pk)
+        return redirect(reverse("uploads:essays", args=[exam.pk], query={"kind": Upload.Kind.ROSTER}))
+    if shown.changed_and_marked:
+        notice = _("Some of the corrected essays were already marked. Their marks are kept.")
+        link = reverse("marking:disputes", args=[exam.pk])
+        messages.warning(request, format_html('{} <a href="{}">{}</a>', notice, link, _("Review them")))
+    [first, *others] = [destination.prompt for destination in shown.used if destination.prompt]
+    return redirect("exams:exam", exam.pk) if others else redirect("results:prompt", first.pk)

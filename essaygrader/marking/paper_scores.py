@@ -1,0 +1,73 @@
+"""Marks that were given on paper or in a spreadsheet, entered by the teacher in the raters' names."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from essaygrader.accounts.models import User
+from essaygrader.exams.locking import changing
+from essaygrader.exams.models import Essay, Exam
+from essaygrader.exams.rubric import Scores
+from essaygrader.marking.models import Assignment
+from essaygrader.marking.outcomes import Status, load_outcomes
+from essaygrader.marking.ratings import Entry, confirm_ratings
+
+
+@dataclass
+class PaperMarks:
+    """What entering the marks would do."""
+
+    added: list[Entry] = field(default_factory=list)
+    replaced: list[Entry] = field(default_factory=list)
+    unchanged: int = 0
+    seatless: list[Essay] = field(default_factory=list)
+    """Essays that other raters have already begun, leaving no seat for a rater of the paper."""
+    displaced: list[int] = field(default_factory=list)
+    """Assignments, not yet begun, that give way to whoever really marked the essay."""
+
+
+def plan_paper_marks(exam: Exam, marks: Mapping[Essay, Mapping[int, Scores]], viewer: User) -> PaperMarks:
+    """`marks` has each essay's scores by rater id. The essays should have their prompts and students loaded."""
+    seats: dict[int, dict[int, Assignment]] = defaultdict(dict)
+    for seated in Assignment.objects.filter(essay__prompt__exam=exam):
+        seats[seated.essay_id][seated.seat] = seated
+    outcomes = load_outcomes({essay.prompt for essay in marks}, viewer)
+    hidden = {outcome.essay_id for outcome in outcomes if outcome.status is Status.HIDDEN}
+
+    plan = PaperMarks()
+    for essay, by_rater in marks.items():
+        taken = seats[essay.pk]
+        for rater_id, scores in by_rater.items():
+            assignment = next((each for each in taken.values() if each.rater_id == rater_id), None)
+            if assignment is None:
+                idle = [seat for seat, each in taken.items() if _is_idle(each) and each.rater_id not in by_rater]
+                seat = next(iter(sorted(idle) + [seat for seat in (1, 2) if seat not in taken]), None)
+                if seat is None:
+                    plan.seatless.append(essay)
+                    continue
+                if seat in taken:
+                    plan.displaced.append(taken[seat].pk)
+                assignment = taken[seat] = Assignment(rater_id=rater_id, seat=seat)
+            assignment.essay = essay
+            # To call a hidden mark unchanged would tell the viewer what it is.
+            if scores == assignment.scores and essay.pk not in hidden:
+                plan.unchanged += 1
+            else:
+                comment = (assignment.draft or {}).get("comment", assignment.comment)
+                (plan.added if _is_idle(assignment) else plan.replaced).append(Entry(assignment, scores, comment))
+    return plan
+
+
+def enter_paper_marks(exam: Exam, plan: PaperMarks, actor: User) -> None:
+    """Call it in the same `changing` as `plan_paper_marks`."""
+    by_prompt = defaultdict(list)
+    for entry in plan.added + plan.replaced:
+        by_prompt[entry.assignment.essay.prompt].append(entry)
+    with changing(exam.pk):
+        Assignment.objects.filter(pk__in=plan.displaced).delete()
+        for prompt, entries in by_prompt.items():
+            confirm_ratings(prompt, entries, actor)
+
+
+def _is_idle(assignment: Assignment) -> bool:
+    return assignment.scores is None and assignment.draft is None

@@ -5,8 +5,10 @@ import csv
 import gzip
 import io
 import lzma
+import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from itertools import islice
 from pathlib import Path
 from typing import IO, Any
 from xml.etree.ElementTree import ParseError
@@ -21,6 +23,8 @@ OPENERS: dict[str, Callable[..., Any]] = {".gz": gzip.open, ".bz2": bz2.open, ".
 KINDS = {".xml": "dump", ".jsonl": "lines", ".json": "lines", ".ndjson": "lines", ".txt": "text", ".md": "text"}
 TABLES = {".tsv", ".csv"}
 TOTAL = "[TOTAL]"
+MOST_TITLE_LINES = 20
+WHOLE_NUMBER = re.compile(r"(\d+(?:,\d{3})*)(?:\.0)?")
 
 
 def is_table(path: Path) -> bool:
@@ -70,23 +74,36 @@ def table_rows(path: Path, progress: Progress) -> Iterator[tuple[str, int]]:
     size = path.stat().st_size
     with _opened(path) as (stream, position):
         lines = io.TextIOWrapper(stream, encoding="utf-8-sig", newline="")
-        header = lines.readline()
+        header_line, header = _header(lines, path)
         delimiter = max("\t,;", key=header.count)
-        # A tab-separated table quotes nothing, and may list a quotation mark as a word.
-        style: dict[str, Any] = {"delimiter": delimiter, "quoting": csv.QUOTE_NONE if delimiter == "\t" else 0}
-        columns = [name.strip('" \r\n').lower() for name in header.split(delimiter)]
-        if not {"word", "documents"} <= set(columns):
-            raise InputError(f"The first line of {path} must name the columns word and documents.")
+        # Such tables often quote nothing, and list a quotation mark as a word.
+        plain = delimiter == "\t" and '"' not in header
+        quoting: Any = csv.QUOTE_NONE if plain else csv.QUOTE_MINIMAL
+        columns = _names(header)
         word, count = columns.index("word"), columns.index("documents")
-        for number, row in enumerate(csv.reader(lines, strict=True, **style), start=2):
+        rows = csv.reader(lines, delimiter=delimiter, quoting=quoting, strict=True)
+        for number, row in enumerate(rows, start=header_line + 1):
             if not "".join(row).strip():
                 continue
-            if len(row) <= max(word, count) or not row[count].strip().isdecimal():
-                raise InputError(f"{path}, line {number}: documents must be a whole number, in digits only.")
-            yield row[word].strip(), int(row[count])
+            if len(row) <= max(word, count) or "".join(row[len(columns) :]).strip():
+                raise InputError(f"{path}, line {number}: there are {len(row)} cells for {len(columns)} columns.")
+            if not (whole := WHOLE_NUMBER.fullmatch(row[count].strip())):
+                raise InputError(f"{path}, line {number}: documents must be a whole number, not {row[count]!r}.")
+            yield row[word].strip(), int(whole[1].replace(",", ""))
             if number % 1000 == 0:
                 progress("table", position(), size)
     progress("table", size, size)
+
+
+def _header(lines: Iterator[str], path: Path) -> tuple[int, str]:
+    for number, line in enumerate(islice(lines, MOST_TITLE_LINES + 1), start=1):
+        if {"word", "documents"} <= set(_names(line)):
+            return number, line
+    raise InputError(f"{path} must begin with a line that names the columns word and documents.")
+
+
+def _names(header: str) -> list[str]:
+    return [name.strip('" \r\n').lower() for name in re.split("[\t,;]", header)]
 
 
 def _suffix(path: Path) -> str:

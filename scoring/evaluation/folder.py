@@ -53,16 +53,12 @@ def read_folder(folder: Path) -> list[Question]:
         question = _question(row)
         if questions.setdefault(question.id, question) is not question:
             raise row.error(f"the prompt_id {question.id!r} is used twice.")
-    seen = set()
     for row in _rows(folder / "answers.jsonl"):
         if (prompt_id := row.id("prompt_id")) not in questions:
             raise row.error(f"the prompt_id {prompt_id!r} is not in prompts.jsonl.")
-        answer = _answer(row, questions[prompt_id].scale)
-        if (prompt_id, answer.id) in seen:
-            raise row.error(f"the answer_id {answer.id!r} is used twice for this prompt.")
-        seen.add((prompt_id, answer.id))
-        questions[prompt_id].answers.append(answer)
-    if not seen:
+        question = questions[prompt_id]
+        question.answers.append(_answer(row, question.scale))
+    if not any(question.answers for question in questions.values()):
         raise InputError(f"{folder / 'answers.jsonl'} has no answers in it.")
     return list(questions.values())
 

@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 
 from scoring.models.cache import remembered
-from scoring.models.loading import load, locate
+from scoring.models.loading import identify, load, locate
 from scoring.published.cosine import CosineMethod, Embed
 from scoring.types import InputError, Options, Progress, Prompt, ResourceError
 
@@ -33,7 +33,7 @@ class Bert(CosineMethod):
         layers = bert.network.config.num_hidden_layers
         if self.dropped_layers >= layers:
             raise InputError(f"bert-{self.dropped_layers} would leave none of the model's {layers} layers.")
-        source = f"cls {folder} {max(path.stat().st_mtime for path in folder.iterdir())}"
+        source = f"cls {identify(folder, progress)}"
 
         def embed(text: str) -> np.ndarray:
             # Every layer is remembered, so that `bert` and each `bert-N` share one pass.

@@ -1,11 +1,13 @@
 """Comparing the means of word vectors (Takeuchi et al. 2021, section 3.5)."""
 
 from collections.abc import Iterable, Iterator
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from scoring.corpus.folder import VECTORS, Corpus, corpus_for
+from scoring.models.encoder import DEFAULTS
 from scoring.models.loading import load
 from scoring.models.vectors import mean_token_embedding, read_vectors
 from scoring.published.cosine import CosineMethod, Embed
@@ -17,7 +19,8 @@ class WdVec(CosineMethod):
     """Equations 18-19, with the options' vectors, else the corpus's, else the encoder's token embeddings."""
 
     def models(self, prompt: Prompt, options: Options) -> tuple[str, ...]:
-        source = options.vectors or (options.corpus if _corpus_with_vectors(prompt, options) else options.encoder)
+        corpus = _corpus_with_vectors(prompt, options) and options.corpus
+        source = options.vectors or corpus or _encoder(prompt, options)
         return (str(source),) if source else ()
 
     def notes(self, prompt: Prompt, options: Options) -> list[str]:
@@ -31,10 +34,14 @@ class WdVec(CosineMethod):
         if corpus := _corpus_with_vectors(prompt, options):
             vectors = read_vectors(corpus.folder / VECTORS)
             return lambda text: _mean(vectors, analyser.words(text))
-        if options.encoder:
-            encoder = load(options.encoder, progress)
+        if name := _encoder(prompt, options):
+            encoder = load(name, progress)
             return lambda text: mean_token_embedding(encoder, normalise(text))
         raise ResourceError("wdvec needs word vectors, a corpus or the encoder, and none of them is set.")
+
+
+def _encoder(prompt: Prompt, options: Options) -> Path | str | None:
+    return DEFAULTS[prompt.language] if options.encoder == "default" else options.encoder
 
 
 def _corpus_with_vectors(prompt: Prompt, options: Options) -> Corpus | None:

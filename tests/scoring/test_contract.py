@@ -7,6 +7,7 @@ from dataclasses import replace
 import pytest
 
 from scoring import AXES, METHODS, Options, Prompt, Result, Target, combine, get_method, measure, score
+from scoring.models import encoder
 
 MODEL_ANSWER = "舗装と排熱によって、都市の気温が郊外より高くなる。緑地が減ると、蒸発による冷却も失われる。"
 OFF_TOPIC = "昨日は友人と野球を見に行き、帰りにラーメンを食べた。"
@@ -24,7 +25,7 @@ PROMPT = Prompt(
 )
 WITHOUT_MODELS = Options(encoder=None, entailment=None, bert=None)
 # The encoder is a small BERT, and so stands in for the large one.
-WITH_MODELS = Options(bert=Options.encoder)
+WITH_MODELS = Options(bert=encoder.DEFAULTS["ja"])
 NEED_MODELS = ("wdvec", "bert", "bert-2", "classifier")
 
 

@@ -63,7 +63,9 @@ def test_the_models_are_used_and_hold_no_pickles(build, method):
 
 @pytest.mark.parametrize(("name", "separator"), [("df.tsv", "\t"), ("df.csv", ","), ("df.csv", ";")])
 def test_a_table_of_spellings_gives_idf_by_lemma(build, name, separator):
-    table = "Word count Documents\n満たす 9 50\nみたす 9 20\n\n都市 9 10\n[TOTAL] 9 100\n".replace(" ", separator)
+    table = "Title\nWord count Documents\n満たす 9 50.0\nみたす 9 20\n\n都市 9 10\n[TOTAL] 9 100\n".replace(
+        " ", separator
+    )
     idf = idf_for(PROMPT, Options(corpus=build({name: table, "a.jsonl": LINES}).folder))
     assert [idf("満たす"), idf("都市")] == [math.log(100 / 60), math.log(100 / 10)]
 
@@ -98,6 +100,7 @@ def test_the_count_of_words_is_bounded(build, monkeypatch):
         ({"a.xml": "<html><p/></html>"}, "cannot be read"),
         ({"a.tsv": "word\tcount\n"}, "columns word and documents"),
         ({"a.tsv": "word\tdocuments\n都市\tmany\n"}, "line 2"),
+        ({"a.tsv": "word\tdocuments\n都市\t5\t3\n"}, "3 cells for 2 columns"),
         ({"a.tsv": "word\tdocuments\n都市\t3\n"}, "TOTAL"),
         ({"out/notes.txt": "都市"}, "holds other files"),
     ],

@@ -45,7 +45,6 @@ def test_the_final_score(read, fields, final):
         ({"prompts": [PROMPT | {"max_score": None}]}, "max_score is missing"),
         ({"prompts": [PROMPT | {"max_score": 1}]}, "above min_score"),
         ({"answers": []}, "no answers"),
-        ({"answers": [ANSWER, ANSWER]}, "answer_id 'a' is used twice"),
         ({"answers": [ANSWER | {"prompt_id": 2}]}, "not in prompts.jsonl"),
         ({"answers": [ANSWER | {"ratings": [2, 3]}]}, "ratings must be an object"),
         ({"answers": [ANSWER | {"ratings": {"logic": [0]}}]}, "logic must be a list of whole numbers from 1 to 5"),

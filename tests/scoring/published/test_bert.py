@@ -5,12 +5,11 @@ from scoring.models.loading import load
 
 KEY = "都市の気温が高くなる。"
 PROMPT = Prompt(model_answers=[KEY])
-OPTIONS = Options(bert="google-bert/bert-base-multilingual-cased")
 
 
 @pytest.fixture
 def bert():
-    return load(OPTIONS.bert, lambda *_: None)
+    return load(Options.bert, lambda *_: None)
 
 
 @pytest.mark.models
@@ -22,7 +21,7 @@ def test_the_similarity_is_the_cosine_of_cls_at_that_layer(bert, method, layer):
         for text in (KEY, answer)
     )
     expected = (a @ b / a.norm() / b.norm()).item()
-    assert score(PROMPT, [answer], method, options=OPTIONS)[0].similarity == pytest.approx(expected, abs=1e-4)
+    assert score(PROMPT, [answer], method)[0].similarity == pytest.approx(expected, abs=1e-4)
 
 
 @pytest.mark.models
@@ -39,7 +38,22 @@ def test_chunks_end_with_sentences_and_lose_nothing(bert):
 @pytest.mark.models
 def test_some_layer_must_be_left():
     with pytest.raises(InputError, match="none of the model's 12 layers"):
-        score(PROMPT, [KEY], "bert-12", options=OPTIONS)
+        score(PROMPT, [KEY], "bert-12")
+
+
+@pytest.mark.models
+def test_a_folder_with_the_mecab_tokenizer_of_tohokus_models(tmp_path):
+    from transformers import BertConfig, BertJapaneseTokenizer, BertModel
+
+    from scoring.models.bert import chunks
+
+    words = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]", "都市", "の", "気温", "。"]
+    (tmp_path / "vocab.txt").write_text("\n".join(words), encoding="utf-8")
+    mecab = {"word_tokenizer_type": "mecab", "mecab_kwargs": {"mecab_dic": "ipadic"}}
+    BertJapaneseTokenizer(str(tmp_path / "vocab.txt"), **mecab).save_pretrained(tmp_path)
+    BertModel(BertConfig(vocab_size=len(words), hidden_size=12, intermediate_size=12)).save_pretrained(tmp_path)
+    assert chunks(load(tmp_path, lambda *_: None), "都市の気温。") == [[2, 5, 6, 7, 8, 3]]
+    assert score(PROMPT, [KEY], "bert", options=Options(bert=tmp_path))[0].similarity == pytest.approx(1)
 
 
 def test_bert_turned_off_is_refused():

@@ -3,6 +3,7 @@ from dataclasses import replace
 import pytest
 
 from scoring import InputError, Options, Prompt, score
+from scoring.models import encoder
 from scoring.models.loading import locate
 
 HEAT = Prompt(model_answers=["都市の気温が高くなる。舗装が熱をためる。"])
@@ -19,7 +20,7 @@ def test_it_needs_another_prompt_to_tell_apart(others):
 def test_an_exams_prompts_share_one_repeatable_training():
     from scoring.models.classifier import SentenceClassifier
 
-    answer, options = "街は舗装のせいで暑い。", Options(bert=Options.encoder)
+    answer, options = "街は舗装のせいで暑い。", Options(bert=encoder.DEFAULTS["ja"])
     [heat] = score(replace(HEAT, other_prompts=[COMMONS]), [answer], "classifier", options=options)
     [commons] = score(replace(COMMONS, other_prompts=[HEAT]), [answer], "classifier", options=options)
     assert heat.similarity > commons.similarity

@@ -4,7 +4,6 @@ import math
 from collections import Counter
 from collections.abc import Mapping, Sequence
 
-from scoring.corpus.folder import corpus_for
 from scoring.published.base import SimilarityMethod, references_of, reporting
 from scoring.text import analyser_for, idf_for
 from scoring.types import Measurement, Options, Progress, Prompt
@@ -17,7 +16,7 @@ class Wd(SimilarityMethod):
     weighted = False
 
     def models(self, prompt: Prompt, options: Options) -> tuple[str, ...]:
-        return (str(options.corpus),) if self.weighted and corpus_for(prompt, options) else ()
+        return (str(options.corpus),) if self.weighted and options.corpus else ()
 
     def measure(
         self, prompt: Prompt, answers: Sequence[str], options: Options, progress: Progress

@@ -23,7 +23,7 @@ class Lsi(CosineMethod):
     kind = "lsi"
 
     def models(self, prompt: Prompt, options: Options) -> tuple[str, ...]:
-        return (str(options.corpus),) if corpus_for(prompt, options) else ()
+        return (str(options.corpus),) if options.corpus else ()
 
     def notes(self, prompt: Prompt, options: Options) -> list[str]:
         corpus = corpus_for(prompt, options)

@@ -19,9 +19,8 @@ class WdVec(CosineMethod):
     """Equations 18-19, with the options' vectors, else the corpus's, else the encoder's token embeddings."""
 
     def models(self, prompt: Prompt, options: Options) -> tuple[str, ...]:
-        corpus = _corpus_with_vectors(prompt, options) and options.corpus
-        source = options.vectors or corpus or _encoder(prompt, options)
-        return (str(source),) if source else ()
+        sources = [options.vectors] if options.vectors else [options.corpus, _encoder(prompt, options)]
+        return tuple(str(source) for source in sources if source)
 
     def notes(self, prompt: Prompt, options: Options) -> list[str]:
         return [] if options.vectors or _corpus_with_vectors(prompt, options) else ["no_vectors"]

@@ -58,8 +58,7 @@ class Analyser:
 
     def terms(self, text: str) -> list[Term]:
         """The same as `words`, with their spans. It is slower."""
-        morphemes, spans = self._locate(text)
-        return [Term(word, (spans[start][0], spans[end - 1][1])) for word, start, end in self._content(morphemes)]
+        return self._terms(*self._locate(text))
 
     def compounds(self, text: str) -> list[str]:
         """The same as `words`, with each run of nouns as one word: 水蒸気, where UniDic gives 水 and 蒸気."""
@@ -78,7 +77,18 @@ class Analyser:
 
     def tokens(self, text: str) -> list[Token]:
         """Every word and mark, function words included."""
-        return [Token(*morpheme, span) for morpheme, span in zip(*self._locate(text), strict=True)]
+        return self._tokens(*self._locate(text))
+
+    def tokens_and_terms(self, text: str) -> tuple[list[Token], list[Term]]:
+        """Both, from one analysis."""
+        located = self._locate(text)
+        return self._tokens(*located), self._terms(*located)
+
+    def _tokens(self, morphemes: Sequence[Morpheme], spans: Sequence[Span]) -> list[Token]:
+        return [Token(*morpheme, span) for morpheme, span in zip(morphemes, spans, strict=True)]
+
+    def _terms(self, morphemes: Sequence[Morpheme], spans: Sequence[Span]) -> list[Term]:
+        return [Term(word, (spans[start][0], spans[end - 1][1])) for word, start, end in self._content(morphemes)]
 
     def _locate(self, text: str) -> tuple[list[Morpheme], list[Span]]:
         normalised = normalise(text)

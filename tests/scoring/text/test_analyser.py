@@ -90,6 +90,7 @@ def test_any_text_gives_tokens_in_order_that_lose_nothing(analyser, text):
     assert all(0 <= token.span[0] < token.span[1] <= len(text) for token in tokens)
     assert [token.span for token in tokens] == sorted(token.span for token in tokens)
     assert [term.word for term in analyser.terms(text)] == analyser.words(text)
+    assert analyser.tokens_and_terms(text) == (tokens, analyser.terms(text))
 
 
 def test_a_very_long_text_is_read_to_its_end():

@@ -8,8 +8,8 @@ import tempfile
 os.environ["ESSAYGRADER_DATA"] = tempfile.mkdtemp(prefix="essaygrader-tests-")
 atexit.register(shutil.rmtree, os.environ["ESSAYGRADER_DATA"], ignore_errors=True)
 
-from essaygrader.settings import *  # noqa: F403
-from essaygrader.settings import DATA, DATABASES
+from essaygrader.settings import *  # noqa: E402, F403
+from essaygrader.settings import DATA, DATABASES  # noqa: E402
 
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
 if "sqlite" in DATABASES["default"]["ENGINE"]:

@@ -42,6 +42,7 @@ class Trial(models.Model):
     prompt = models.ForeignKey(Prompt, on_delete=models.CASCADE, related_name="trials")
     author = models.ForeignKey(User, on_delete=models.CASCADE, related_name="+")
     text = models.TextField()
+    prompt_revision = models.PositiveIntegerField(null=True)
     measurement = models.JSONField(null=True)
     score = models.JSONField(null=True, help_text="A MachineScore.")
 

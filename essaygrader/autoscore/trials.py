@@ -23,7 +23,7 @@ def score_trial(job: Job, trial: Trial) -> None:
         [measured[TRIAL_ID]] = setup.measure([trial.text], job.note_progress)
         snapshot.answers[TRIAL_ID] = Answer(trial.text)
         score = snapshot.score(setup, measured, provisional=setup is not full)[TRIAL_ID]
-        found = {"score": score, "measurement": measured[TRIAL_ID]}
+        found = {"score": score, "measurement": measured[TRIAL_ID], "prompt_revision": job.prompt.revision}
     with transaction.atomic():
         if job.finish():
             Trial.objects.filter(pk=trial.pk).update(**found)

@@ -1,5 +1,10 @@
-from django.views.generic import TemplateView
+from django.urls import path
 
-PLACEHOLDER = TemplateView.as_view(template_name="base.html")
+from essaygrader.autoscore import views
+
 app_name = "autoscore"
-urlpatterns = []
+urlpatterns = [
+    path("prompts/<int:prompt_id>/scoring/", views.status, name="status"),
+    path("prompts/<int:prompt_id>/trial/", views.trial, name="trial"),
+    path("prompts/<int:prompt_id>/trial/new/", views.start_trial, name="start_trial"),
+]

@@ -48,9 +48,9 @@ def save_essays(prompt: Prompt, texts: Mapping[Student, str], actor: User) -> Sa
                 continue
             essay = Essay(prompt=prompt, student=student, text=text, characters=essay_length(text))
             if old:
+                old.student = student
                 essay.revision, essay.is_model_answer = old.revision + 1, old.is_model_answer
-                events.append(essay_event(essay, actor, Action.ESSAY_CORRECTED, old.text, text))
-                events[-1].essay_id = old.pk
+                events.append(essay_event(old, actor, Action.ESSAY_CORRECTED, old.text, text))
             (saved.corrected if old else saved.added).append(essay)
         Essay.objects.bulk_create(
             saved.added + saved.corrected,
@@ -74,9 +74,13 @@ def delete_essay(essay: Essay, actor: User) -> None:
     with changing(essay.prompt.exam_id):
         essay_event(essay, actor, Action.ESSAY_DELETED, before=essay.text).save()
         essay.delete()
-        # A mistyped id should not linger as an absent student.
-        Student.objects.filter(pk=essay.student_id, on_roster=False, essays=None).delete()
+        forget_if_unused(essay.student)
         outdate([essay.prompt])
+
+
+def forget_if_unused(student: Student) -> None:
+    """A mistyped id should not linger as an absent student."""
+    Student.objects.filter(pk=student.pk, on_roster=False, essays=None).delete()
 
 
 def use_as_model_answer(essay: Essay, wanted: bool, actor: User) -> None:

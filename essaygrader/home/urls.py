@@ -1,7 +1,8 @@
 from django.urls import path
-from django.views.generic import TemplateView
 
-PLACEHOLDER = TemplateView.as_view(template_name="base.html")
+from essaygrader.home import views
+
 urlpatterns = [
-    path("", PLACEHOLDER, name="home"),
+    path("", views.home, name="home"),
+    path("demo/", views.demo, name="demo"),
 ]

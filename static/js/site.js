@@ -7,6 +7,11 @@ document.addEventListener("click", ({ target }) => {
     document.execCommand("copy"); // navigator.clipboard needs HTTPS, which a school network may lack.
     button.textContent = button.dataset.done;
   }
+  if (target.matches("[data-add-textarea]")) {
+    const box = Object.assign(target.previousElementSibling.cloneNode(), { value: "" });
+    target.before(box);
+    box.focus();
+  }
   if (target.closest("[data-print]")) window.print();
 });
 

@@ -28,6 +28,7 @@ class Migration(migrations.Migration):
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
                 ("text", models.TextField()),
+                ("prompt_revision", models.PositiveIntegerField(null=True)),
                 ("measurement", models.JSONField(null=True)),
                 ("score", models.JSONField(help_text="A MachineScore.", null=True)),
                 (

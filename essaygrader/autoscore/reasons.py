@@ -1,0 +1,86 @@
+"""Why the machine scored an answer as it did, laid out for a page. No model is loaded for this."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass
+from itertools import pairwise
+from typing import NamedTuple
+
+import scoring
+from essaygrader.autoscore.inputs import Setup, can_score
+from essaygrader.autoscore.scores import MachineScore
+from essaygrader.autoscore.wording import COVERAGE, FLAGS, SLIPS, Wording
+from essaygrader.exams.models import Essay
+
+
+class Piece(NamedTuple):
+    text: str
+    kinds: str
+    """The CSS classes of the highlights that cover it."""
+
+
+class Point(NamedTuple):
+    text: str
+    coverage: str
+    label: str
+    sentence: str
+
+
+@dataclass(frozen=True)
+class Reasons:
+    text: str
+    flags: list[Wording]
+    evidence: scoring.Evidence | None
+
+    @classmethod
+    def of(cls, text: str, score: MachineScore | None, evidence: scoring.Evidence | None = None) -> "Reasons":
+        return cls(text, [FLAGS[flag] for flag in score.flags] if score else [], evidence)
+
+    @property
+    def pieces(self) -> list[Piece]:
+        if not self.evidence:
+            return [Piece(self.text, "")]
+        terms = [("term", span) for span in self.evidence.answer_terms]
+        return highlight(self.text, [*terms, *self.evidence.slips])
+
+    @property
+    def reference_pieces(self) -> list[Piece]:
+        if not self.evidence:
+            return []
+        return highlight(self.evidence.reference, [("term", span) for span in self.evidence.reference_terms])
+
+    @property
+    def points(self) -> list[Point]:
+        return [
+            Point(each.point, each.coverage, str(COVERAGE[each.coverage]), self.text[slice(*each.sentence or (0, 0))])
+            for each in (self.evidence.points if self.evidence else ())
+        ]
+
+    @property
+    def slips(self) -> list[tuple[str, str, int]]:
+        counts = Counter(slip for slip, _ in self.evidence.slips) if self.evidence else {}
+        return [(slip, str(SLIPS[slip]), count) for slip, count in counts.items()]
+
+
+def highlight(text: str, spans: Iterable[tuple[str, scoring.Span]]) -> list[Piece]:
+    """Cut a text wherever a span starts or ends. Spans may overlap."""
+    steps: dict[int, Counter[str]] = {0: Counter(), len(text): Counter()}
+    for kind, (start, end) in spans:
+        steps.setdefault(start, Counter())[kind] += 1
+        steps.setdefault(end, Counter())[kind] -= 1
+    pieces: list[Piece] = []
+    depth: Counter[str] = Counter()
+    for start, end in pairwise(sorted(steps)):
+        depth.update(steps[start])
+        pieces.append(Piece(text[start:end], " ".join(sorted(+depth))))
+    return pieces
+
+
+def essay_reasons(essay: Essay, score: MachineScore | None) -> Reasons:
+    prompt = essay.prompt
+    if not score or score.is_stale or not can_score(prompt, prompt.method):
+        return Reasons.of(essay.text, None)
+    setup = Setup.of(prompt, prompt.method)
+    source = setup.quick if score.is_provisional and setup.quick else setup
+    stored = essay.measurements.filter(method=prompt.method, inputs=source.digest(essay.text)).first()
+    return Reasons.of(essay.text, score, stored and source.explain(essay.text, stored.data))

@@ -1,0 +1,56 @@
+from copy import copy
+
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
+
+from essaygrader.accounts.access import Request
+from essaygrader.autoscore.inputs import can_score, library_prompt
+from essaygrader.exams.access import teachers_exam, teachers_prompt
+from essaygrader.exams.forms import PromptForm, TrialForm
+from essaygrader.exams.setting import add_prompt, change_prompt, delete_prompt
+from essaygrader.marking.models import Assignment
+from scoring import key_points_of
+
+
+def add(request: Request, exam_id: int) -> HttpResponse:
+    exam = teachers_exam(request, exam_id)
+    form = PromptForm(exam, request.POST or None, request.FILES or None)
+    if form.is_valid():
+        prompt = add_prompt(exam, **form.cleaned_data)
+        messages.success(request, _("%(prompt)s was added.") % {"prompt": prompt.label})
+        return redirect("exams:add_prompt" if "another" in request.POST else "exams:exam", exam.pk)
+    return render(request, "exams/add_prompt.html", {"exam": exam, "form": form})
+
+
+def show(request: Request, prompt_id: int) -> HttpResponse:
+    prompt = teachers_prompt(request, prompt_id)
+    context = {
+        "prompt": prompt,
+        "key_points": key_points_of(library_prompt(prompt, prompt.method)) if prompt.has_scoring_basis else (),
+        "promoted": prompt.essays.filter(is_model_answer=True).select_related("student"),
+        "trial_form": TrialForm() if can_score(prompt, prompt.method) else None,
+    }
+    return render(request, "exams/prompt.html", context)
+
+
+def edit(request: Request, prompt_id: int) -> HttpResponse:
+    prompt = teachers_prompt(request, prompt_id)
+    form = PromptForm(prompt.exam, request.POST or None, request.FILES or None, instance=copy(prompt))
+    if form.is_valid():
+        change_prompt(prompt, request.user, **form.cleaned_data)
+        messages.success(request, _("Saved."))
+        return redirect("exams:prompt", prompt.pk)
+    return render(request, "exams/edit_prompt.html", {"prompt": prompt, "form": form})
+
+
+def delete(request: Request, prompt_id: int) -> HttpResponse:
+    prompt = teachers_prompt(request, prompt_id)
+    if request.method == "POST":
+        delete_prompt(prompt, request.user)
+        messages.success(request, _("%(prompt)s was deleted.") % {"prompt": prompt.label})
+        return redirect("exams:exam", prompt.exam_id)
+    marks = Assignment.objects.filter(essay__prompt=prompt).confirmed().count()
+    context = {"prompt": prompt, "essays": prompt.essays.count(), "marks": marks}
+    return render(request, "exams/delete_prompt.html", context)

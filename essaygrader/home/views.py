@@ -1,0 +1,41 @@
+from django.core.paginator import Paginator
+from django.http import HttpResponse
+from django.shortcuts import render
+from django.views.decorators.http import require_POST
+
+from essaygrader.accounts.access import Request, require_admin
+from essaygrader.demo import load_demo
+from essaygrader.exams.models import Exam
+from essaygrader.home.standing import standings
+from essaygrader.marking.piles import marking_to_do
+
+EXAMS_PER_PAGE = 8
+
+
+def home(request: Request) -> HttpResponse:
+    user = request.user
+    reachable = Exam.objects.taught_by(user)
+    shelves = {
+        "current": reachable.filter(teachers=user, is_archived=False),
+        "archived": reachable.filter(teachers=user, is_archived=True),
+        "others": reachable.exclude(teachers=user),
+    }
+    shelf = request.GET.get("show", "")
+    shelf = shelf if shelf in shelves else "current"
+    page = Paginator(shelves[shelf], EXAMS_PER_PAGE).get_page(request.GET.get("page"))
+    context = {
+        "duties": [each for each in marking_to_do(user) if not each.exam.locked_at],
+        "shelf": shelf,
+        "counts": {name: exams.count() for name, exams in shelves.items()},
+        "page": page,
+        "standings": standings(list(page), user),
+        "offers_demo": user.is_admin and not Exam.objects.filter(is_demo=True).exists(),
+    }
+    return render(request, "home/home.html", context)
+
+
+@require_POST
+def demo(request: Request) -> HttpResponse:
+    require_admin(request)
+    exam, passwords = load_demo(request.user)
+    return render(request, "home/demo.html", {"exam": exam, "passwords": passwords.items()})

@@ -38,8 +38,8 @@ def check(pytest_arguments: list[str]) -> int:
     lint_imports = "from importlinter.cli import lint_imports_command; lint_imports_command()"
     checks = [["-m", "ruff", "check"], ["-m", "ruff", "format", "--check"], ["-m", "mypy"], ["-c", lint_imports]]
     checks.append(["-m", "pytest", *pytest_arguments])
-    if not pytest_arguments:
-        checks.append(["-m", "pytest", "--database", "postgresql"])
+    if not pytest_arguments:  # The tests left out here use no database, or start both kinds themselves.
+        checks.append(["-m", "pytest", "--database", "postgresql", "-m", "not processes and not models"])
     return next((status for each in checks if (status := subprocess.call([PYTHON, *each], cwd=ROOT))), 0)
 
 

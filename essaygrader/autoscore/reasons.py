@@ -83,4 +83,4 @@ def essay_reasons(essay: Essay, score: MachineScore | None) -> Reasons:
     setup = Setup.of(prompt, prompt.method)
     source = setup.quick if score.is_provisional and setup.quick else setup
     stored = essay.measurements.filter(method=prompt.method, inputs=source.digest(essay.text)).first()
-    return Reasons.of(essay.text, score, stored and source.explain(essay.text, stored.data))
+    return Reasons.of(essay.text, score, source.explain(essay.text, stored.data) if stored else None)

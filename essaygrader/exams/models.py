@@ -14,7 +14,9 @@ from essaygrader.formats.limits import MAX_ID_CHARACTERS, MAX_NAME_CHARACTERS
 class ExamQuerySet(models.QuerySet["Exam"]):
     def taught_by(self, user: User) -> Self:
         """An admin stands in for the teacher of every exam."""
-        return self.all() if user.is_admin else self.filter(teachers=user)
+        if user.is_admin:
+            return self.all()
+        return self.filter(teachers=user) if user.can_set_exams else self.none()
 
 
 class Exam(models.Model):

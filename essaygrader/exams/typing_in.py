@@ -39,7 +39,7 @@ def correct_essay(essay: Essay, actor: User, is_current: bool, code: str, name: 
 
 def _author(prompt: Prompt, code: str, name: str, own: Essay | None = None) -> Student:
     if known := prompt.exam.students.filter(code__iexact=code).first():
-        if prompt.essays.filter(student=known).exclude(pk=own.pk if own else None).exists():
+        if prompt.essays.filter(student=known).first() not in (None, own):
             raise ClashError(_("%(student)s already has an essay for this prompt.") % {"student": known})
         code = known.code
     return enrol(prompt.exam, {code: name})[code]

@@ -13,6 +13,6 @@ def shared_hosts(listen: str) -> list[str]:
     if listen in LOOPBACK:
         return []
     if listen not in EVERY_INTERFACE:
-        return [listen]
+        return [f"[{listen}]" if ":" in listen else listen]
     addresses = [ip_address(ip.ip) for adapter in ifaddr.get_adapters() for ip in adapter.ips if isinstance(ip.ip, str)]
     return [str(address) for address in addresses if not (address.is_loopback or address.is_link_local)]

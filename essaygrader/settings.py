@@ -5,33 +5,40 @@ from pathlib import Path
 
 import dj_database_url
 from django.core.exceptions import ImproperlyConfigured
-from django.core.management.utils import get_random_secret_key
 
 from essaygrader.environment import data_folder
 from essaygrader.network import shared_hosts
+from essaygrader.privacy import keep_to_owner, stored_secret
 
 PACKAGE = Path(__file__).resolve().parent
 # A wheel carries templates/ and static/ inside the package; a checkout has them beside it.
 ASSETS = PACKAGE if (PACKAGE / "templates").is_dir() else PACKAGE.parent
 DATA = data_folder()
+keep_to_owner(DATA)
 
 PRODUCTION = os.environ.get("ESSAYGRADER_PRODUCTION") == "1"
 DEBUG = os.environ.get("ESSAYGRADER_DEBUG") == "1" and not PRODUCTION
 
 SECRET_KEY = os.environ.get("ESSAYGRADER_SECRET_KEY", "")
 NAMED_HOSTS = os.environ.get("ESSAYGRADER_HOSTS", "").replace(",", " ").split()
-if PRODUCTION and not (SECRET_KEY and NAMED_HOSTS):
-    raise ImproperlyConfigured("Production needs ESSAYGRADER_SECRET_KEY and ESSAYGRADER_HOSTS.")
-if not SECRET_KEY:
-    secret = DATA / "secret"
-    if not secret.exists():
-        secret.touch(mode=0o600)
-        secret.write_text(get_random_secret_key())
-    SECRET_KEY = secret.read_text()
+if PRODUCTION and (len(SECRET_KEY) < 50 or not NAMED_HOSTS):
+    raise ImproperlyConfigured(
+        "Production needs ESSAYGRADER_SECRET_KEY (at least 50 random characters) "
+        "and ESSAYGRADER_HOSTS (the site's host names)."
+    )
+SECRET_KEY = SECRET_KEY or stored_secret(DATA)
 
 LISTEN = os.environ.get("ESSAYGRADER_LISTEN", "127.0.0.1")
 SHARED_HOSTS = NAMED_HOSTS or shared_hosts(LISTEN)
 ALLOWED_HOSTS = [*SHARED_HOSTS, "127.0.0.1", "localhost", "[::1]"]
+
+# In production a proxy serves HTTPS. Only this address is believed about a visitor's address and scheme.
+PROXY = os.environ.get("ESSAYGRADER_PROXY", "127.0.0.1") if PRODUCTION else None
+SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = LANGUAGE_COOKIE_SECURE = PRODUCTION
+SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = PRODUCTION
+SECURE_HSTS_SECONDS = 365 * 24 * 3600 if PRODUCTION else 0
+SECURE_REDIRECT_EXEMPT = ["^healthz$"]
+SESSION_EXPIRE_AT_BROWSER_CLOSE = True  # School computers are shared.
 
 INSTALLED_APPS = [
     "django.contrib.auth",
@@ -95,6 +102,9 @@ WHITENOISE_USE_FINDERS = True  # No collectstatic step.
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 if os.environ.get("DATABASE_URL"):
     DATABASES = {"default": dj_database_url.config(conn_max_age=60, conn_health_checks=True)}
+    if "postgresql" not in DATABASES["default"]["ENGINE"]:
+        raise ImproperlyConfigured("DATABASE_URL must begin with postgresql://. Leave it unset for SQLite.")
+    DATABASES["default"].setdefault("OPTIONS", {}).setdefault("connect_timeout", 5)
 else:
     DATABASES = {
         "default": {
@@ -107,12 +117,14 @@ else:
     }
 
 REDIS_URL = os.environ.get("REDIS_URL", "")
+if REDIS_URL and not REDIS_URL.startswith(("redis://", "rediss://")):
+    raise ImproperlyConfigured("REDIS_URL must begin with redis:// or rediss://.")
 CELERY_BROKER_URL = REDIS_URL or "memory://"
 CELERY_BROKER_TRANSPORT_OPTIONS = (
     {"socket_connect_timeout": 1, "socket_timeout": 5, "max_retries": 0} if REDIS_URL else {"polling_interval": 0.05}
 )
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
-CELERY_TASK_PUBLISH_RETRY = False  # A page never waits for the broker: workers find unsent jobs in the database.
+CELERY_TASK_PUBLISH_RETRY = False  # Workers find unsent jobs in the database.
 CELERY_TASK_IGNORE_RESULT = True
 CELERY_TASK_ACKS_LATE = True
 CELERY_WORKER_PREFETCH_MULTIPLIER = 1
@@ -133,6 +145,9 @@ AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]  # The address alone woul
 AXES_FAILURE_LIMIT = 5
 AXES_COOLOFF_TIME = 0.25
 AXES_RESET_ON_SUCCESS = True
+AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False
+AXES_DISABLE_ACCESS_LOG = True
+AXES_LOCKOUT_TEMPLATE = "accounts/locked_out.html"
 
 CONTENT_SECURITY_POLICY = {
     "DIRECTIVES": {
@@ -156,7 +171,8 @@ TIME_ZONE = os.environ.get("ESSAYGRADER_TIME_ZONE", "Asia/Tokyo")
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "handlers": {"console": {"class": "logging.StreamHandler"}},
+    "formatters": {"log": {} if DEBUG else {"()": "essaygrader.privacy.DiscreetFormatter"}},
+    "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "log"}},
     "root": {"handlers": ["console"], "level": "ERROR"},
-    "loggers": {"django": {"handlers": [], "level": "ERROR"}},
+    "loggers": {"django": {"handlers": [], "level": "ERROR"}, "essaygrader": {"level": "WARNING"}},
 }

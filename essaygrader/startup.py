@@ -3,11 +3,29 @@
 import os
 
 import django
-from django.core.management import call_command
+from django.core.exceptions import ImproperlyConfigured
+from django.db import DatabaseError
+
+from scoring.types import InputError, ResourceError
 
 
 def open_installation() -> None:
     """Start Django, and create or upgrade the database."""
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "essaygrader.settings")
-    django.setup()
-    call_command("migrate", verbosity=0, interactive=False)
+    try:
+        django.setup()
+    except ImproperlyConfigured as error:
+        raise InputError(str(error)) from error
+    except ValueError as error:
+        raise InputError(f"A setting cannot be read: {error}") from error
+    except OSError as error:
+        raise ResourceError(f"The data folder cannot be used: {error}") from error
+
+    from essaygrader.operations.upgrading import upgrade_database
+
+    try:
+        upgrade_database()
+    except DatabaseError as error:
+        raise ResourceError(f"The database cannot be opened: {str(error).strip().splitlines()[0]}") from error
+    except OSError as error:
+        raise ResourceError(f"The database was not upgraded, because it could not be backed up: {error}") from error

@@ -2,16 +2,15 @@
 
 from django.contrib.auth import login
 from django.db import transaction
-from django.db.models import Q
 from django.http import HttpRequest
 
 from essaygrader.accounts.forms import SignUpForm
-from essaygrader.accounts.models import Invitation, OneTimeLink, Role, User
+from essaygrader.accounts.models import Invitation, OneTimeLink, Role, User, active_admins
 
 
 def invite_first_admin() -> str | None:
     """A fresh token for as long as the installation has no admin. Earlier ones stop working."""
-    if User.objects.filter(Q(role=Role.ADMIN) | Q(is_superuser=True), is_active=True).exists():
+    if active_admins().exists():
         return None
     Invitation.objects.filter(role=Role.ADMIN).delete()
     return Invitation.issue(role=Role.ADMIN)

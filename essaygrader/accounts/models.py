@@ -36,6 +36,10 @@ class User(AbstractUser):
         return self.role == Role.TEACHER or self.is_admin
 
 
+def active_admins() -> models.QuerySet[User]:
+    return User.objects.filter(models.Q(role=Role.ADMIN) | models.Q(is_superuser=True), is_active=True)
+
+
 def link_expiry() -> datetime:
     return timezone.now() + LINK_LIFETIME
 
@@ -74,3 +78,11 @@ class Invitation(OneTimeLink):
     """Lets its holder create an account."""
 
     role = models.CharField(max_length=10, choices=Role)
+    issuer = models.ForeignKey(User, null=True, on_delete=models.CASCADE, related_name="+")
+
+
+class PasswordReset(OneTimeLink):
+    """Lets its holder choose a new password for an account."""
+
+    user = models.OneToOneField(User, on_delete=models.CASCADE, related_name="+")
+    issuer = models.ForeignKey(User, on_delete=models.CASCADE, related_name="+")

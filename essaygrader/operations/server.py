@@ -1,12 +1,16 @@
 """The web server."""
 
+from typing import Any
+
 import click
 from django.conf import settings
+from django.core.management import call_command
 from django.core.wsgi import get_wsgi_application
 from django.urls import reverse
 from waitress import create_server
 
 from essaygrader.accounts.invitations import invite_first_admin
+from essaygrader.accounts.models import active_admins
 from essaygrader.autoscore.models import Queue
 from essaygrader.autoscore.worker import working
 from scoring import InputError
@@ -22,13 +26,31 @@ def run_server(host: str, port: int) -> None:
             connection_limit=1000,
             asyncore_use_poll=True,
             max_request_body_size=2 * settings.DATA_UPLOAD_MAX_MEMORY_SIZE,
+            **_behind_proxy(),
         )
     except (OSError, ValueError) as error:
         raise InputError(f"Cannot listen on {host}:{port}: {error}. Choose another --port or --host.") from error
-    address = f"http://{(settings.SHARED_HOSTS or ['127.0.0.1'])[0]}:{port}"
+    call_command("clearsessions")
     with working([] if settings.REDIS_URL else Queue.values):
-        click.echo(f"essaygrader is running at {address}/ (Ctrl+C stops it). Data: {settings.DATA}", err=True)
-        if token := invite_first_admin():
-            click.echo("Create the first admin account / 最初の管理者アカウントを作成:", err=True)
-            click.echo(address + reverse("accounts:welcome", args=[token]))
+        _announce(host, port)
         server.run()
+
+
+def _behind_proxy() -> dict[str, Any]:
+    """Login throttling needs the visitor's own address, and Django needs to know that they came by HTTPS."""
+    if not settings.PROXY:
+        return {}
+    return {"trusted_proxy": settings.PROXY, "trusted_proxy_headers": {"x-forwarded-for", "x-forwarded-proto"}}
+
+
+def _announce(host: str, port: int) -> None:
+    name = next(iter(settings.SHARED_HOSTS), "[::1]" if host == "::1" else "127.0.0.1")
+    address = f"https://{name}" if settings.PRODUCTION else f"http://{name}:{port}"
+    click.echo(f"essaygrader is running at {address}/ (Ctrl+C stops it). Data: {settings.DATA}", err=True)
+    if active_admins().exists():
+        return
+    if settings.PRODUCTION:  # What a server prints is kept as a log, which is no place for a token.
+        click.echo("There is no admin yet. Run: essaygrader create-admin USERNAME", err=True)
+    else:
+        click.echo("Create the first admin account / 最初の管理者アカウントを作成:", err=True)
+        click.echo(address + reverse("accounts:welcome", args=[invite_first_admin()]))

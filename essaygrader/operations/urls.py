@@ -1,8 +1,10 @@
 from django.urls import path
-from django.views.generic import TemplateView
 
-PLACEHOLDER = TemplateView.as_view(template_name="base.html")
+from essaygrader.operations import views
+
 app_name = "operations"
 urlpatterns = [
-    path("status/", PLACEHOLDER, name="status"),
+    path("healthz", views.healthz, name="healthz"),
+    path("status/", views.status, name="status"),
+    path("status/backup/", views.download_backup, name="backup"),
 ]

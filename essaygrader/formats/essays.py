@@ -18,6 +18,7 @@ MAX_PROMPTS = 100
 NOT_WRITING = re.compile(
     r"[\d\s/:.,+-]+|https?://\S+|はい|いいえ|yes|no|true|false|(同意|確認|了解)(します|しました|する|しない)?"
 )
+NO_PAPER = re.compile(r"欠席|未提出|未登録|absent|not (submitted|uploaded)")
 SPREADSHEET_ERRORS = {"#NAME?", "#VALUE!", "#REF!", "#ERROR!", "#DIV/0!", "#N/A"}
 
 
@@ -41,15 +42,20 @@ def answer_columns(sheet: Sheet) -> list[Column]:
     numbered = [column for column in sheet.having(Meaning.QUESTION) if not named or _is_essays(column)]
     if any(re.search(r"\d", column.header) for column in named):
         numbered = []
-    is_form = sheet.header_row > 0 and not named and bool(sheet.having(Meaning.FINISHED))
     others = [
         column
         for column in sheet.having(None)
-        if _is_essays(column)
+        if (_is_essays(column) and (not named or len(column.sample) * 2 > len(named[0].sample)))
         or (is_request(column.header) and (not column.sample or _is_writing(column)))
         or (not named and not numbered and (column.header or not sheet.header_row) and _is_prose(column))
-        or (is_form and len(column.header) > 12 and _is_writing(column))
     ]
+    if sheet.having(Meaning.FINISHED) and not named:
+        # A form asks who the student is, and after its first question asks only questions, however short.
+        first = min((column.index for column in numbered + others), default=sheet.width)
+        rest = [column for column in sheet.having(None) if column.header and column not in others]
+        others += [
+            column for column in rest if (column.index > first or len(column.header) > 12) and _is_writing(column)
+        ]
     found = named + numbered + others or [column for column in sheet.having(Meaning.PROMPT) if _is_essays(column)]
     return sorted(found, key=lambda column: column.index)
 
@@ -67,7 +73,7 @@ def _is_prose(column: Column) -> bool:
 def _is_essays(column: Column) -> bool:
     """Prose that differs from student to student, under a header of its own."""
     varied = len(set(column.sample)) * 2 > len(column.sample)
-    long = mostly(len(cell.encode()) > 45 or "。" in cell for cell in column.sample)
+    long = mostly(len(cell) > 50 or re.search(r"[。．]|\w \w+\.$", cell) for cell in column.sample)
     return bool(column.header) and varied and long and _is_writing(column)
 
 
@@ -104,6 +110,7 @@ def essays_in(sources: Sources, choices: Choices) -> Essays:
     )
     submissions: dict[str, Submission] = {}
     too_long, lost = [], []
+    states = sheet.having(Meaning.OTHER)
     for record in reading.records:
         blank = Submission(record.student_id, record.name, [None] * len(titles))
         answers = submissions.setdefault(record.student_id, blank).answers
@@ -115,7 +122,7 @@ def essays_in(sources: Sources, choices: Choices) -> Essays:
                 )
             elif text in SPREADSHEET_ERRORS and record.row.number:
                 lost.append(record.row.place(column.index))
-            else:
+            elif text or not any(NO_PAPER.fullmatch(fold(record.row.cell(each.index))) for each in states):
                 answers[start + offset] = "" if is_moodle and text == "-" else text
     leave_out = Message(gettext_noop("Leave these out"))
     untitled = [

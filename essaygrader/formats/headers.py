@@ -43,7 +43,7 @@ WORDS = {
         f"(学籍|学生|学生証|学修|生徒|児童|在籍|受講者|受講生|履修者|student|pupil|learner|matric(ulation)?){NUMBER}{{1,2}}"
         "|学籍|学番|sid|id(ナンバー?|番号|number)|sisuserid|orgdefinedid"
     ),
-    Meaning.CANDIDATE_ID: f"(受験|受験者|受検|受検者|受験生|candidate|examinee|registration|roll){NUMBER}",
+    Meaning.CANDIDATE_ID: f"(受験|受験者|受検|受検者|受験生|candidate|examinee|registration|roll){NUMBER}|id\\d",
     Meaning.PLAIN_ID: "id|識別子|identifier|(個人|整理|管理|答案|解答者|回答者|participant|answer|essay)(番号|id)",
     Meaning.ACCOUNT: "(ユーザー?|ログイン|アカウント|利用者|user|login|sislogin|account)(id|名|name)|アカウント|login",
     Meaning.EMAIL: "(電子|e|学校の?|大学の?)?(メール|mail)(アドレス|address)?",
@@ -58,9 +58,10 @@ WORDS = {
     Meaning.ANSWER: (
         r"((設問|問題?|課題|q|question)\d+の?)?(学生の?|生徒の?|students?|記述式?|自由)?"
         r"(解答|回答|答案|答え?|本文|小論文|論文|作文|論述|記述|文章|レポート|(オンライン)?テキスト|提出(内容|文)"
-        r"|(answer|response|essay|submission)s?|(online|full)?text|body|transcription)(文|欄|内容|本文|テキスト|text)?\d*"
+        r"|(answer|response|essay|submission)s?|(online|full)?text|body|transcription)"
+        r"(文|欄|内容|本文|テキスト|text)?(\d*|[a-f一二三四五六七八九])"
     ),
-    Meaning.QUESTION: r"(設問|問題?|問い|質問|課題|大問|小問|q|question|prompt)\d+|第\d+問",
+    Meaning.QUESTION: r"(設問|問題?|問い|質問|課題|大問|小問|q|question|prompt)[\d一二三四五六七八九]+|第[\d一二三四五]+問",
     Meaning.PROMPT: "(設問|問題?|問い|課題|question|prompt)(名|番号|id|no|number|title)?",
     Meaning.RIGHT_ANSWER: r"(正解|正答|模範解答|解答例|(right|correct|model|reference)answer)\d*",
     Meaning.STARTED: "(受験)?開始(時刻|日時|時間)?|start(time|ed|edon|date)?",
@@ -82,6 +83,7 @@ WORDS = {
         "|(所属)?(学校|学部|学科|専攻|学部学科|コース|科目|授業|試験|グループ|班)(名|id|コード)?|所属|内部コースid|リンク情報|機関|部署"
         "|ステータス|状態|状況|出欠|提出(状況|回数|ファイル)?|(継続|所要|経過)時間|最終変更時刻|フォルダー?|(添付)?ファイル名?|言語|問題文|設問文"
         "|(.{0,12}(備考|メモ|コメント|講評|所見|フィードバック|フラグ)欄?|.{0,20}(notes?|comments?|feedback|remarks?|memo|flags?))\\d*"
+        "|.{0,8}(タイトル|題名|title|question)|(決定|判定|減点)の?理由|reasonforthe(decision|deduction)"
         "|gender|sex|(date)?ofbirth|address|phone|school|department|institution|course|exam|section|groups?|status|state"
         "|timetaken|duration|lastmodified(time)?|attempt|file(name)?|folder|language|questiontext|unnamed\\d+"
     ),
@@ -101,7 +103,8 @@ POLITENESS = re.compile(
 )
 ASKS_FOR_ID = re.compile(r"(半角.{0,6}|\d+桁の)?(学籍|学生|学修|受験)番号([を下\d]|半角|全角|入力|記入).{0,40}")
 REQUEST = re.compile(
-    r"[?。]|なさい|せよ|述べ|論じ|答えよ|書け|ください|下さい|とは|について|ですか|ますか|字(以内|程度)"
+    r"^(問|設問|q|question) ?\d+\W+(?!得点|点数|評[点価]|score|points)\w"
+    r"|[?。]|なさい|せよ|述べ|論じ|答えよ|書け|ください|下さい|とは|について|ですか|ますか|字(以内|程度)"
     r"|^\W*(\w{1,8}\W+)?(explain|describe|discuss|define|compare|summari[sz]e|what|why|how|which|who|write|give|list)\b"
 )
 
@@ -136,10 +139,10 @@ def _meaning_of(header: str) -> Meaning | None:
         return Meaning.STUDENT_ID
     # One header in two languages, "学籍番号 / Student ID", or followed by a hint, "学籍番号 半角7桁".
     first, *rest = re.split(r"\s*[/|\n]\s*|(?<=[^\x00-\x7f])[\s:]+|(?<=ください)。", bare, maxsplit=1)
-    if rest and first and (meaning := _meaning_of(first)):
+    if rest and first and (opening := _meaning_of(first)):
         second = _meaning_of(rest[0]) if len(rest[0]) < 30 else None
-        if meaning is second or (meaning in (Meaning.STUDENT_ID, Meaning.CANDIDATE_ID, Meaning.FULL_NAME)):
-            return meaning
+        if opening in (second, Meaning.STUDENT_ID, Meaning.CANDIDATE_ID, Meaning.FULL_NAME):
+            return opening
     return None
 
 

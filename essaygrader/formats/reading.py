@@ -77,7 +77,7 @@ def read(sources: Sources, purpose: Purpose, choices: Choices) -> Reading:
         )
         reading.questions.append(Question("unreadable", problem, Message(gettext_noop("Leave these files out"))))
     _guess_roles(reading, purpose)
-    chosen = {index: role for index, role in (choices.roles or {}).items() if role is not Role.IGNORED}
+    chosen: dict[int, Role] = {index: role for index, role in (choices.roles or {}).items() if role is not Role.IGNORED}
     if choices.roles is not None and chosen != reading.roles:
         reading.roles = chosen
         reading.questions = [question for question in reading.questions if question.code != "guessed"]

@@ -16,9 +16,11 @@ from essaygrader.formats.tables import Row
 # What exports and people write below the last student.
 FOOTER = re.compile(
     r"#(end|\s.*)|※.*"
-    r"|(総?合?計|小計|(全体?|グループ)?平均点?|以上|人数|totals?|(overall |group )?average|mean|end)([\s:(].*)?",
+    r"|以上\s*\d+\s*[名人件]|(総?合?計|小計|(全体?|グループ)?平均点?|以上|人数"
+    r"|totals?|(overall |group )?average|mean|end)([\s:(].*)?",
     re.DOTALL,
 )
+EXAMPLE = re.compile(r"\W?(記入|入力)?例(\W.*)?")
 STAFF = re.compile(r"教員|教師|補助者|管理者|teacher|instructor|assistant|^ta$")
 # Ways to make Excel keep an id's zeros, and the .0 that a script adds.
 WRAPPED_ID = re.compile(r"""=\"(.*)\"|'(\d+)|(\d+)\.0+""")
@@ -64,7 +66,7 @@ def read_records(sheet: Sheet, roles: Mapping[int, Role], questions: list[Questi
             [clean_essay(row.cell(column.index)) for column in values],
             row,
         )
-        if _is_footer(record):
+        if _is_no_student(record):
             continue
         if _is_sound(record, ids_are_codes):
             records.append(record)
@@ -91,6 +93,9 @@ def read_records(sheet: Sheet, roles: Mapping[int, Role], questions: list[Questi
         questions.append(Question("orphans", problem, Message(gettext_noop("Leave these out"))))
     elif not records:
         questions.append(Question("empty", FormatError(gettext_noop("The table has no students in it."))))
+    if shifted := [record.row.place() for record in records if "。" in record.name and record.row.number]:
+        problem = FormatError(gettext_noop("A sentence stands in place of the name in %(places)s."), places=shifted)
+        questions.append(Question("shifted", problem, Message(gettext_noop("The cell is right as it is"))))
     if sheet.delimiter:
         _check_splitting(sheet, columns, records, questions)
     return _without_repeats(records, columns[Role.TIME], questions)
@@ -107,12 +112,14 @@ def _label(row: Row, columns: list[Column]) -> str:
     return clean_essay(" ".join(row.cell(column.index).strip() for column in columns))
 
 
-def _is_footer(record: Record) -> bool:
+def _is_no_student(record: Record) -> bool:
+    if EXAMPLE.fullmatch(record.student_id):
+        return True
     if not record.row.number or looks_like_id(record.student_id):
         return False
     first = next(filter(str.strip, record.row.cells))
-    is_prose = any(len(value) > 10 and any(map(str.isalpha, value)) for value in record.values)
-    return bool(FOOTER.fullmatch(fold(first))) and not is_prose
+    has_words = any(re.match(r"[^\W\d]", value) for value in record.values)
+    return bool(FOOTER.fullmatch(fold(first))) and not has_words
 
 
 def _is_sound(record: Record, ids_are_codes: bool) -> bool:

@@ -8,7 +8,7 @@ from essaygrader.formats.errors import FormatError, gettext_noop
 from essaygrader.formats.headers import BRACKETED, HEADER_ROWS, Meaning, fold, simplify
 from essaygrader.formats.reading import Purpose
 from essaygrader.formats.records import FOOTER
-from essaygrader.formats.sheets import Column, Role, Sheet, mostly
+from essaygrader.formats.sheets import Column, Role, mostly
 from essaygrader.formats.sources import open_upload
 from essaygrader.formats.tables import Row
 

@@ -8,13 +8,14 @@ from itertools import islice
 
 from essaygrader.formats import limits
 from essaygrader.formats.cleaning import clean_essay, clean_id
-from essaygrader.formats.headers import HEADER_ROWS, Meaning, meaning_of
+from essaygrader.formats.headers import HEADER_ROWS, Meaning, meaning_of, simplify
 from essaygrader.formats.tables import Row, Table
 
 ID_SHAPE = re.compile(r"[A-Za-z]{0,6}[-_]?\d[\dA-Za-z._-]*|[\w.+-]+@[\w.-]+", re.ASCII)
 DATE_SHAPE = re.compile(r"\d{4}[-./]\d\d?[-./]\d\d?")
 SEAT_SHAPE = re.compile(r"\d{1,3}番?")
 IDS = (Meaning.STUDENT_ID, Meaning.CANDIDATE_ID, Meaning.SEAT, Meaning.PLAIN_ID, Meaning.ACCOUNT, Meaning.EMAIL)
+MICROSOFT_FORMS = ("開始時刻", "完了時刻", "starttime", "completiontime")
 SAMPLE = 500
 
 
@@ -150,7 +151,7 @@ def id_columns(sheet: Sheet) -> list[Column]:
     seat, school_class = sheet.first_filled(Meaning.SEAT, Meaning.SERIAL), sheet.first_filled(Meaning.CLASS)
     is_seat = bool(seat) and mostly(SEAT_SHAPE.fullmatch(clean_id(cell)) for cell in seat[0].sample)
     # Microsoft Forms numbers its responses under "ID", and writes "anonymous" where it has no address.
-    numbers_responses = sheet.having(Meaning.STARTED) and sheet.having(Meaning.FINISHED)
+    numbers_responses = any(simplify(column.header) in MICROSOFT_FORMS for column in sheet.columns)
     plain = [
         column
         for column in sheet.first_filled(Meaning.PLAIN_ID)

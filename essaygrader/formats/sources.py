@@ -10,7 +10,7 @@ from essaygrader.formats.cleaning import clean_id
 from essaygrader.formats.decoding import decode
 from essaygrader.formats.documents import text_of
 from essaygrader.formats.errors import FormatError, LimitError, gettext_noop, naming
-from essaygrader.formats.headers import HEADER_ROWS, meaning_of
+from essaygrader.formats.headers import HEADER_ROWS, Meaning, meaning_of
 from essaygrader.formats.sheets import IDS, Sheet, id_columns, lay_out, looks_like_id, name_columns
 from essaygrader.formats.student_files import is_submission, sheet_of
 from essaygrader.formats.tables import Table, read_tables
@@ -52,7 +52,9 @@ def open_upload(uploads: Iterable[File], language: str = "ja", *, with_documents
         sources.documents = sheet_of(documents, texts, _names_in(lists))
         if any(row.cells[0] for row in sources.documents.rows):
             template = gettext_noop("%(name)s: This is neither a table of students nor a document.")
-            sources.unreadable += [FormatError(template, name=sheet.name) for sheet in lists if not id_columns(sheet)]
+            sources.unreadable += [
+                FormatError(template, name=sheet.name) for sheet in lists if not _lists_students(sheet)
+            ]
     elif not sources.tables:
         raise sources.unreadable[0] if sources.unreadable else FormatError(gettext_noop("The upload is empty."))
     return sources
@@ -66,14 +68,18 @@ def _is_table(file: File, language: str, *, alone: bool) -> bool:
     # A .txt is one student's essay, unless it is Excel's "Unicode text" or another table.
     lines = decode(file.data, language)[:20_000].splitlines()[:HEADER_ROWS]
     rows = [cells for line in lines if len(cells := re.split(r"[\t,;]", line.replace('"', ""))) > 1]
-    if any(_is_header(cells) for cells in rows):
-        return True
-    return alone and (not re.search(r"\d", file.name) or sum(looks_like_id(cells[0]) for cells in rows) > 1)
+    students = sum(any(map(looks_like_id, cells[:3])) for cells in rows)
+    is_numbered = re.search(r"\d", file.name.rpartition("/")[2])
+    for cells in rows:
+        meanings = {meaning_of(cell) for cell in cells[:50] if len(cell) < 50}
+        # An essay may open with its writer's id and name under such headers, but not with a column of answers.
+        if meanings.intersection(IDS) and not any(map(looks_like_id, cells)):
+            return students > 1 or not is_numbered or bool(meanings & {Meaning.ANSWER, Meaning.QUESTION})
+    return alone and (not is_numbered or sum(looks_like_id(cells[0]) for cells in rows) > 1)
 
 
-def _is_header(cells: list[str]) -> bool:
-    """An essay may open with "学籍番号, 00123, 氏名, ...", so a header holds no id itself."""
-    return any(meaning_of(cell) in IDS for cell in cells if len(cell) < 50) and not any(map(looks_like_id, cells))
+def _lists_students(sheet: Sheet) -> bool:
+    return any(looks_like_id(cell) for column in id_columns(sheet) for cell in column.sample)
 
 
 def _names_in(lists: list[Sheet]) -> dict[str, str]:

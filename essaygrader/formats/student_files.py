@@ -20,7 +20,8 @@ SEAT = re.compile(r"(?:(\d)年[ _/-]?)?([\dA-Z]{1,2})組[ _/-]?(\d{1,2})(?!\d)�
 # Numbers that are no one's id: a date, a time, a lesson, a version, a copy.
 NOT_AN_ID = re.compile(
     r"(?<!\d)(?:20\d\d[-_.年]\d\d?[-_.月]\d\d?日?(?:[ _T-]\d\d[-_.:]?\d\d(?:[-_.:]\d\d)?(?= |$))?(?!\d)"
-    r"|\d+(?:年度?|月|日|回|限|字|組))|第\d+[回章講週]?|\(\d\d?\)|のコピー|- ?(?:コピー|copy)|バージョン ?\d+"
+    r"|\d+(?:年度?|月|日|回|限|字|組))|第\d+[回章講週]?|\(\d\d?\)|(?<=\d{3})-20\d{6}(?![\d-])"
+    r"|(?<![a-z])(?:report|essay|answer)(?=\d{3})|のコピー|- ?(?:コピー|copy)|バージョン ?\d+"
     r"|(?<![a-z\d])(?:v|ver|version|rev|week|lesson|report|essay|class|assignment) ?\d\d?(?![\da-z])",
     re.IGNORECASE,
 )

@@ -30,7 +30,7 @@ def parse_time(text: str, *, day_first: bool = False) -> datetime | None:
     if re.fullmatch(r"\d{5}(\.\d+)?", text):
         return EXCEL_EPOCH + timedelta(days=float(text))
     for spelling, plain in RESPELLINGS:
-        text = re.sub(spelling, plain, text)  # type: ignore[call-overload]
+        text = re.sub(spelling, plain, text)
     try:
         with warnings.catch_warnings(action="ignore"):  # About zone names such as JST, which are left out.
             time = parser.parse(text.upper(), dayfirst=day_first and not re.match(r"\d{4}", text))

@@ -27,6 +27,12 @@ def table(header, row):
         ("第3回, 小論文\n\n学生番号（半角7桁）,小論文【必須】", "{id},{text}"),
         ("No.,学籍番号,フリガナ,本文,文字数,備考", "{n},{id},ヤマダ,{text},10,遅れて提出したので、減点すること{n}。"),
         ("ID,text", "{id},{text}"),
+        ("学籍番号,問一\n記入例,ここに入力", "{id},{text}"),
+        (
+            "学籍番号,小論文,志望学部,課題タイトル",
+            "{id},{text},人間環境学部環境デザイン学科都市計画コース{n},暑い{n}。",
+        ),
+        ("ID,完了時刻,ID2,なぜか。", "{n},2026/7/14,{id},{text}"),
         ("Student,Essay", "{id},{text}"),
         ("Student ID number,Essay", "{id},{text}"),
         ("メール,学籍番号を半角数字で。,解答", "{n}@example.org,{id},{text}"),
@@ -95,6 +101,15 @@ def test_footers_staff_and_repeated_headers_are_not_students():
     assert answers_of(rows) == CLASS
 
 
+@pytest.mark.parametrize("header", ["タイムスタンプ,学籍番号,部活,感想,首都", "日付,学籍番号,部活,問1：原因,問2：対策"])
+def test_one_word_answers_beside_essays(header):
+    assert answers_of(f"{header}\n2026/7/14,001,野球,{A},東京") == {"001": [A, "東京"]}
+
+
+def test_handing_in_nothing_is_not_a_blank_paper():
+    assert answers_of("学籍番号,提出,本文\n001,未提出,\n002,提出済,") == {"001": [None], "002": [""]}
+
+
 def test_a_row_for_each_essay():
     essays = essays_of(f"学籍番号,設問,解答\n1,問1,{A}\n1,問2,{B}\n2,問2,{A}")
     assert essays.titles == ["問1", "問2"]
@@ -115,6 +130,7 @@ def test_a_row_for_each_essay():
         (f"id,text\n１,{A}\n1,{B}", r"1 \(row 2, row 3\)"),
         (f"id,text\n2.02601E+11,{A}", "cell A2"),
         ("id,text\n1,#NAME?", "cell B2"),
+        (f"id,name,text\n1,{A}", "in place of the name in row 2"),
         (f"id,text,\n1,{A},{B}", "Column C has text but no header"),
         (f"学籍番号,学籍番号,解答\n1,2,{A}", "More than one column"),
         (f"ID,開始時刻,完了時刻,メール,なぜか。\n1,,,anonymous,{A}", "student ids"),

@@ -38,6 +38,9 @@ def test_id_and_name_are_found_in_the_path(pattern):
         ("1年2組05番 山田.txt", "1-2-5"),
         ("2組/05_山田.txt", "2-5"),
         ("1-2-15_山田.txt", "1-2-15"),
+        ("report00123.txt", "00123"),
+        ("1A260123-4_山田.txt", "1A260123-4"),
+        ("00123-20260714.txt", "00123"),
         ("AB-123 山田.txt", "AB-123"),
         ("26B001@u77/report.txt", "26B001"),
         ("ann.lee@example.org.txt", "ann.lee@example.org"),
@@ -57,11 +60,16 @@ def test_a_macs_zip():
 
 def test_files_dropped_at_once():
     files = [
-        File("00123.txt", "学籍番号, 00123\n暑い。".encode()),
+        File("00123.txt", "学籍番号\t氏名\n暑い。".encode()),
         File("00124.docx", docx(f"<w:p>{run('寒い。')}</w:p>")),
     ]
     essays = read_essays([*files, File("Thumbs.db", b"\0")])
-    assert essays.submissions == [("00123", "", ["学籍番号, 00123\n暑い。"]), ("00124", "", ["寒い。"])]
+    assert essays.submissions == [("00123", "", ["学籍番号\t氏名\n暑い。"]), ("00124", "", ["寒い。"])]
+
+
+def test_tables_saved_as_txt_are_not_taken_for_essays():
+    data = zipped({f"2026_{n}組.txt": f"学籍番号\t解答\n00{n}\t暑い。".encode("utf-16") for n in (1, 2)})
+    assert answers_of(data, "a.zip") == {"001": ["暑い。"], "002": ["暑い。"]}
 
 
 def test_a_folder_for_each_prompt():

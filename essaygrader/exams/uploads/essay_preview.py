@@ -43,7 +43,7 @@ class Stranger(NamedTuple):
 
 
 class EssayPreview(Preview):
-    template = "uploads/_essays.html"
+    template = "uploads/essays.html"
     roles = roles_named(Role.TIME, Role.PROMPT) | {Role.VALUE: gettext_lazy("Essay")}
     with_documents = True
 
@@ -60,19 +60,20 @@ class EssayPreview(Preview):
         for prompt_id, code, text in essays.values_list("prompt", "student__code", "text"):
             self.stored[prompt_id][code] = text
 
-        self.submissions = self._without_absentees(self._on_the_roster(self.submissions))
+        self.submissions = self._with_absences(self._on_the_roster(self.submissions))
         self.destinations = self._destinations(list(exam.prompts.all()))
         self.used = [each for each in self.destinations if each.prompt or each.select.value == NEW]
         self._keep_written_essays()
         marked = set(essays.filter(assignments__scores__isnull=False).values_list("prompt", "student__code"))
         self._count(marked)
+        self.first_rows = [
+            (code, name, [each.texts.get(code) for each in self.destinations if each.select.value != SKIP])
+            for code, name, _answers in self.submissions[:FIRST_ROWS]
+        ]
 
     def store(self, exam: Exam, actor: User) -> str:
-        present = {code for destination in self.used for code in destination.texts}
         kept_names = {code for code, student in self.students.items() if student.on_roster and student.name}
-        names = {
-            code: "" if code in kept_names else name for code, name, _answers in self.submissions if code in present
-        }
+        names = {code: "" if code in kept_names else name for code, name, _answers in self.submissions}
         students = enrol(exam, names)
         added = corrected = 0
         for destination in self.used:
@@ -84,13 +85,6 @@ class EssayPreview(Preview):
         if not added + corrected:
             return _("These essays were already here, so none has changed.")
         return _("Imported: %(added)s new and %(corrected)s changed essays.") % {"added": added, "corrected": corrected}
-
-    @property
-    def first_rows(self) -> list[tuple[str, str, list[str | None]]]:
-        return [
-            (code, name, [each.texts.get(code) for each in self.destinations if each.select.value != SKIP])
-            for code, name, _answers in self.submissions[:FIRST_ROWS]
-        ]
 
     def _on_the_roster(self, submissions: list[Submission]) -> list[Submission]:
         """Ask about each id that the roster lacks, and give the submissions under the ids that were chosen."""
@@ -119,12 +113,15 @@ class EssayPreview(Preview):
         renamed = [each._replace(student_id=chosen.get(each.student_id, each.student_id)) for each in submissions]
         return [each for each in renamed if each.student_id]
 
-    def _without_absentees(self, submissions: list[Submission]) -> list[Submission]:
+    def _with_absences(self, submissions: list[Submission]) -> list[Submission]:
         """A blank paper scores 0 and an absence has no score, but a table shows both as an empty row."""
-        written = [each for each in submissions if any(each.answers)]
-        self.empty_count = len(submissions) - len(written)
+        self.empty_count = sum("" in each.answers and not any(each.answers) for each in submissions)
         self.empty_rows = self.select("empty_rows", {"blank": _("Handed in blank"), SKIP: _("Absent")}, "blank")
-        return written if self.empty_rows.value == SKIP else submissions
+        if self.empty_rows.value != SKIP:
+            return submissions
+        return [
+            each if any(each.answers) else each._replace(answers=[None] * len(each.answers)) for each in submissions
+        ]
 
     def _destinations(self, prompts: list[Prompt]) -> list[Destination]:
         by_key = {str(prompt.pk): prompt for prompt in prompts}
@@ -133,7 +130,7 @@ class EssayPreview(Preview):
             {code: text for code, _name, answers in self.submissions if (text := answers[index]) is not None}
             for index in range(len(self.titles))
         ]
-        destinations = []
+        destinations: list[Destination] = []
         for title, texts, guess in zip(self.titles, columns, self._guess_prompts(prompts, columns), strict=True):
             select = self.select(f"prompt-{digest(len(destinations), title)}", options, guess)
             destinations.append(Destination(title, select, by_key.get(select.value), texts))
@@ -215,7 +212,7 @@ class EssayPreview(Preview):
                 % {"essays": listed(self.changed_and_marked), "count": len(self.changed_and_marked)},
                 _("Correct them, and keep their marks"),
             )
-        names = [submission.name for submission in self.submissions]
+        names = [submission[:2] for submission in self.submissions]
         self.fingerprint = digest([(each.select.value, each.texts) for each in self.used], names, self.changed)
 
 

@@ -23,7 +23,7 @@ from essaygrader.formats.sheets import Role
 from essaygrader.formats.sources import Sources, open_upload
 from essaygrader.formats.tables import column_letter
 
-FIRST_ROWS = 8
+FIRST_ROWS = 5
 ROLE_NAMES = {
     Role.IGNORED: gettext_lazy("Not imported"),
     Role.ID: gettext_lazy("Student ID"),
@@ -77,6 +77,7 @@ class Preview(ABC):
     """Reads an upload. `compare` then sets it against the exam, and `store` imports what `compare` found."""
 
     template: str
+    """Extends uploads/preview.html."""
     roles: Mapping[Role, Any]
     with_documents = False
 
@@ -153,7 +154,7 @@ class Preview(ABC):
         if sheet is None or self.form.get("header_row") != self.form.get("shown_header_row"):
             return Choices(sheet, header_row)
         roles = {
-            index: Role(role)
+            index: Role(str(role))
             for name, role in self.form.dict().items()
             if name.startswith("column-") and (index := _number(name[7:])) is not None and role in self.roles
         }

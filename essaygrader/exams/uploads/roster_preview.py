@@ -14,7 +14,7 @@ from essaygrader.history.models import Action, Event
 
 
 class RosterPreview(Preview):
-    template = "uploads/_roster.html"
+    template = "uploads/roster.html"
     roles = roles_named(Role.TIME)
 
     def read(self, sources: Sources, choices: Choices) -> Reading:

@@ -1,9 +1,12 @@
 import pytest
+from django.utils import translation
 
 from essaygrader.exams.models import Essay
 from essaygrader.exams.uploads import essay_preview
 from essaygrader.exams.uploads.models import Upload
+from essaygrader.formats.writing import write_csv, write_xlsx
 from essaygrader.history.models import Event
+from essaygrader.results.exports.tables import full_table
 from tests.factories import add_essays, make_prompt, rate
 from tests.formats.builders import xlsx
 
@@ -92,7 +95,18 @@ def test_a_blank_replaces_an_essay_only_when_asked_to(exam, prompt, upload):
 def test_empty_rows_can_be_absences(exam, prompt, upload):
     upload(CLASS).change({"empty_rows": "skip"}).confirm()
     assert (1, "003") not in stored(exam)
-    assert len(stored(exam)) == 2
+    assert (len(stored(exam)), exam.students.count()) == (2, 3)
+
+
+@pytest.mark.parametrize("language", ["ja", "en"])
+def test_the_full_export_is_read_back_unchanged(exam, teacher, raters, upload, language):
+    for texts in (["=1+1 のように始まる。", "　𠮷野\n葛\U000e0100", ""], [B]):
+        essays = add_essays(make_prompt(exam), texts)
+        rate(essays[0], raters[0], 3, "根拠がもう少しほしい。")
+    with translation.override(language):
+        rows = list(full_table(list(exam.prompts.all()), teacher))
+    for page in (upload(write_csv(rows)), upload(write_xlsx({"A": rows}), "a.xlsx")):
+        assert [page.figures[count] for count in ("New essays", "Changed", "Unchanged")] == [0, 0, 4]
 
 
 def test_what_changed_since_the_preview_is_shown_before_it_is_overwritten(exam, prompt, upload):

@@ -9,7 +9,7 @@ from essaygrader.marking.models import Assignment
 SPARE_ROWS = 500
 
 
-def rows_to_fill(exam: Exam, kind: str) -> list[list[str | None]]:
+def rows_to_fill(exam: Exam, kind: str) -> list[list[str]]:
     prompts = list(exam.prompts.all())
     if kind == Upload.Kind.SCORES:
         axes = dict.fromkeys(axis.name for prompt in prompts for axis in prompt.axes)
@@ -18,7 +18,7 @@ def rows_to_fill(exam: Exam, kind: str) -> list[list[str | None]]:
         raters = {rater.user_id: str(rater.user) for rater in exam.raters.select_related("user")}
         ordered = seats.filter(rater__in=raters).order_by("essay__prompt__number", "rater", "essay__student__code")
         rows = ordered.values_list("essay__prompt", "rater", "essay__student__code")
-        header: list[str | None] = [_("Prompt"), _("Rater"), _("Student ID"), *axes]
+        header = [_("Prompt"), _("Rater"), _("Student ID"), *axes]
         return [header, *([labels[prompt], raters[rater], code] for prompt, rater, code in rows)]
 
     answers = [prompt.label for prompt in prompts] or [_("Essay")] if kind == Upload.Kind.ESSAYS else []

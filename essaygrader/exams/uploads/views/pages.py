@@ -8,6 +8,7 @@ from django.urls import reverse
 from django.utils.html import format_html
 from django.utils.http import content_disposition_header
 from django.utils.translation import gettext as _
+from django_htmx.http import HttpResponseClientRedirect
 
 from essaygrader.accounts.access import Request
 from essaygrader.exams.access import teachers_exam
@@ -56,18 +57,18 @@ def start(request: Request, exam_id: int) -> HttpResponse:
 def preview(request: Request, exam_id: int, upload_id: UUID) -> HttpResponse:
     exam = teachers_exam(request, exam_id)
     Upload.objects.expired().delete()
-    upload = exam.uploads.filter(pk=upload_id, user=request.user).first()
+    upload = Upload.objects.filter(pk=upload_id, exam=exam, user=request.user).first()
     if upload is None:
         messages.info(request, _("That upload has already been imported, cancelled or has expired."))
-        return redirect("uploads:essays", exam.pk)
+        return _back_to_start(request, exam, Upload.Kind.ESSAYS)
     if "cancel" in request.POST:
         upload.delete()
-        return redirect(reverse("uploads:essays", args=[exam.pk], query={"kind": upload.kind}))
+        return _back_to_start(request, exam, upload.kind)
     try:
         shown = PREVIEWS[upload.kind](upload, request.POST or request.GET)
     except FormatError as problem:
         messages.error(request, problem.render(_))
-        return redirect(reverse("uploads:essays", args=[exam.pk], query={"kind": upload.kind}))
+        return _back_to_start(request, exam, upload.kind)
 
     if "import" in request.POST:
         with changing(exam.pk) as exam:
@@ -79,7 +80,7 @@ def preview(request: Request, exam_id: int, upload_id: UUID) -> HttpResponse:
     else:
         shown.compare(exam)
     context = {"exam": exam, "preview": shown, "was_refused": "import" in request.POST}
-    return render(request, "uploads/preview.html", context)
+    return render(request, shown.template, context)
 
 
 def template(request: Request, exam_id: int) -> HttpResponse:
@@ -88,6 +89,11 @@ def template(request: Request, exam_id: int) -> HttpResponse:
     disposition = content_disposition_header(True, f"{kind.label}.xlsx") or ""
     workbook = write_xlsx({str(kind.label): rows_to_fill(exam, kind)})
     return HttpResponse(workbook, content_type=XLSX, headers={"Content-Disposition": disposition})
+
+
+def _back_to_start(request: Request, exam: Exam, kind: str) -> HttpResponse:
+    url = reverse("uploads:essays", args=[exam.pk], query={"kind": kind})
+    return HttpResponseClientRedirect(url) if request.htmx else redirect(url)
 
 
 def _kind(request: Request) -> Upload.Kind:
@@ -106,10 +112,10 @@ def _files_in(request: Request) -> list[File]:
 
 
 def _after_import(request: Request, exam: Exam, shown: Preview) -> HttpResponse:
+    if isinstance(shown, ScorePreview):
+        return redirect("results:gradebook", exam.pk)
     if not isinstance(shown, EssayPreview):
-        if isinstance(shown, ScorePreview):
-            return redirect("results:gradebook", exam.pk)
-        return redirect(reverse("uploads:essays", args=[exam.pk], query={"kind": Upload.Kind.ROSTER}))
+        return _back_to_start(request, exam, Upload.Kind.ROSTER)
     if shown.changed_and_marked:
         notice = _("Some of the corrected essays were already marked. Their marks are kept.")
         link = reverse("marking:disputes", args=[exam.pk])

@@ -39,7 +39,7 @@ class Series(NamedTuple):
 
 
 class ScorePreview(Preview):
-    template = "uploads/_scores.html"
+    template = "uploads/scores.html"
     roles = roles_named(Role.TIME, Role.PROMPT, Role.RATER) | {Role.VALUE: gettext_lazy("Score")}
 
     def read(self, sources: Sources, choices: Choices) -> Reading:

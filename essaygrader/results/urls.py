@@ -1,12 +1,16 @@
 from django.urls import path
-from django.views.generic import TemplateView
 
-PLACEHOLDER = TemplateView.as_view(template_name="base.html")
+from essaygrader.results.views import essays, exports, feedback, gradebook
+
 app_name = "results"
 urlpatterns = [
-    path("exams/<int:exam_id>/gradebook/", PLACEHOLDER, name="gradebook"),
-    path("exams/<int:exam_id>/exports/", PLACEHOLDER, name="exports"),
-    path("exports/", PLACEHOLDER, name="export_all"),
-    path("prompts/<int:prompt_id>/essays/", PLACEHOLDER, name="prompt"),
-    path("essays/<int:essay_id>/", PLACEHOLDER, name="essay"),
+    path("prompts/<int:prompt_id>/essays/", essays.essay_table, name="prompt"),
+    path("essays/<int:essay_id>/", essays.essay_page, name="essay"),
+    path("exams/<int:exam_id>/gradebook/", gradebook.gradebook, name="gradebook"),
+    path("exams/<int:exam_id>/sheets/", feedback.sheets, name="sheets"),
+    path("prompts/<int:prompt_id>/key-points/", feedback.review_key_points, name="key_points"),
+    path("exams/<int:exam_id>/exports/", exports.exam_exports, name="exports"),
+    path("exams/<int:exam_id>/exports/<slug:kind>.<slug:extension>", exports.download, name="download"),
+    path("exports/", exports.all_exports, name="export_all"),
+    path("exports/<slug:kind>.<slug:extension>", exports.download_all, name="download_all"),
 ]

@@ -1,0 +1,96 @@
+"""Which files can be exported, and making one."""
+
+import re
+from collections.abc import Callable, Sequence
+from itertools import islice
+from typing import NamedTuple
+
+from django.utils import timezone
+from django.utils.functional import Promise
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
+
+from essaygrader.accounts.models import User
+from essaygrader.exams.models import Exam, Prompt
+from essaygrader.formats.writing import write_csv, write_xlsx
+from essaygrader.history.models import Action, Event
+from essaygrader.results.exports import tables
+from essaygrader.results.exports.folder import data_folder
+
+ROWS_PER_SHEET = 1_000_000  # Excel holds little more.
+CONTENT_TYPES = {
+    "csv": "text/csv; charset=utf-8",
+    "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
+    "zip": "application/zip",
+}
+
+
+class Export(NamedTuple):
+    title: Promise
+    description: Promise
+    table: Callable[[Sequence[Prompt], User], tables.Table] | None = None
+    """None for the data folder."""
+
+    @property
+    def extensions(self) -> tuple[str, ...]:
+        return ("csv", "xlsx") if self.table else ("zip",)
+
+
+EXPORTS = {
+    "full": Export(
+        _("Essays and all scores"),
+        _("A row per essay: its text, both raters' marks and comments, the final score and the machine's."),
+        tables.full_table,
+    ),
+    "gradebook": Export(
+        _("Gradebook"),
+        _("A row per student: final scores for each prompt and axis, points and the total."),
+        tables.gradebook_table,
+    ),
+    "ratings": Export(
+        _("Every rating"), _("A row per essay, rater and axis, for your own analysis."), tables.ratings_table
+    ),
+    "statistics": Export(
+        _("Agreement statistics"), _("QWK and the other statistics, for each prompt and axis."), tables.statistics_table
+    ),
+    "anonymised": Export(
+        _("Anonymised data"),
+        _("Essays and marks for research, shuffled and without names or ids. Read them through before you share them."),
+    ),
+}
+
+
+class File(NamedTuple):
+    name: str
+    content_type: str
+    content: bytes
+
+
+def export_file(exams: Sequence[Exam], export: Export, extension: str, actor: User) -> File:
+    """What this person may see of these exams. It is recorded in each one's history, even if that is locked."""
+    prompts = list(Prompt.objects.filter(exam__in=exams).select_related("exam").order_by("exam_id", "number"))
+    if not export.table:
+        content = data_folder(prompts, actor)
+    elif extension == "csv":
+        content = write_csv(export.table(prompts, actor))
+    else:
+        content = _workbook(str(export.title), export.table(prompts, actor))
+    source = exams[0].title if len(exams) == 1 else gettext("Several exams")
+    name = f"{_safe(source)}_{_safe(str(export.title))}_{timezone.localdate():%Y%m%d}.{extension}"
+    Event.objects.bulk_create(
+        Event(exam_id=exam.pk, actor=actor, action=Action.EXPORTED, subject=name) for exam in exams
+    )
+    return File(name, CONTENT_TYPES[extension], content)
+
+
+def _workbook(title: str, table: tables.Table) -> bytes:
+    header = next(table)
+    sheets = {title: [header, *islice(table, ROWS_PER_SHEET)]}
+    while more := list(islice(table, ROWS_PER_SHEET)):
+        sheets[f"{title} {len(sheets) + 1}"] = [header, *more]
+    return write_xlsx(sheets)
+
+
+def _safe(words: str) -> str:
+    """Letters and digits alone, and few enough for any file system."""
+    return "-".join(re.findall(r"\w+", words))[:50].strip("-") or "exam"

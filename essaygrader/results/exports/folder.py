@@ -1,0 +1,99 @@
+"""An anonymised data folder for `essaygrader evaluate`, as a zip."""
+
+import io
+import json
+import random
+import zipfile
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict
+from typing import Any
+
+from essaygrader.accounts.models import User
+from essaygrader.exams.models import Essay, Prompt, Reference
+from essaygrader.exams.rubric import Axis
+from essaygrader.marking.outcomes import Outcome
+from essaygrader.results.exports.masking import Masker
+from essaygrader.results.rows import Candidate, load_records
+
+Line = dict[str, Any]
+
+
+def data_folder(prompts: Sequence[Prompt], viewer: User) -> bytes:
+    written = _masked_essays(prompts, viewer)
+    references = dict(Reference.objects.filter(prompt__in=prompts).values_list("pk", "text"))
+    exams = {pk: number for number, pk in enumerate(dict.fromkeys(prompt.exam_id for prompt in prompts), 1)}
+    prompt_lines, answer_lines = [], []
+    for prompt in prompts:
+        prompt_id = f"q{prompt.number}" if len(exams) == 1 else f"e{exams[prompt.exam_id]}-q{prompt.number}"
+        essays, axes = written[prompt.pk], _axes_by_name(prompt)
+        # Shuffled afresh for each prompt, so that neither a roster nor another prompt tells whose an answer is.
+        random.SystemRandom().shuffle(essays)
+        promoted = [text for outcome, text in essays if outcome.is_model_answer]
+        reference = references.get(prompt.reference_id or 0, "")
+        prompt_lines.append({"prompt_id": prompt_id, **_prompt_line(prompt, axes, promoted, reference)})
+        answers = [(outcome, text) for outcome, text in essays if not outcome.is_model_answer]
+        answer_lines += [
+            {"prompt_id": prompt_id, "answer_id": f"{prompt_id}-a{number}", "text": text, **_marks(outcome, axes)}
+            for number, (outcome, text) in enumerate(answers, 1)
+        ]
+    output = io.BytesIO()
+    with zipfile.ZipFile(output, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, lines in (("prompts.jsonl", prompt_lines), ("answers.jsonl", answer_lines)):
+            archive.writestr(name, "".join(json.dumps(line, ensure_ascii=False) + "\n" for line in lines))
+    return output.getvalue()
+
+
+def _masked_essays(prompts: Sequence[Prompt], viewer: User) -> dict[int, list[tuple[Outcome, str]]]:
+    """Every essay but the blanks, by prompt id."""
+    records = load_records(prompts, viewer, machine=False)
+    texts = dict(Essay.objects.filter(prompt__in=prompts).written().values_list("pk", "text"))
+    classes: dict[int, list[Candidate]] = defaultdict(list)
+    for record in records:
+        classes[record.student.exam_id].append(record.student)
+    maskers = {exam_id: Masker(students) for exam_id, students in classes.items()}
+    essays = defaultdict(list)
+    for student, rows in records:
+        for row in rows:
+            if row.outcome and (text := texts.get(row.outcome.essay_id)):
+                essays[row.prompt.pk].append((row.outcome, maskers[student.exam_id].mask(text, student)))
+    return essays
+
+
+def _axes_by_name(prompt: Prompt) -> dict[str, Axis]:
+    """An axis takes the name of the machine axis that it follows, which is what `evaluate` looks for.
+
+    A folder has one scale for a prompt, so the first such axis sets it, and axes on other scales are kept apart.
+    """
+    axes = sorted(prompt.axes, key=lambda axis: not axis.follows)
+    named: dict[str, Axis] = {}
+    for axis in axes:
+        is_usable = axis.follows and axis.follows not in named and axis.scale == axes[0].scale
+        named[axis.follows if is_usable else f"other_{axis.key}"] = axis
+    return named
+
+
+def _prompt_line(prompt: Prompt, axes: Mapping[str, Axis], promoted: list[str], reference: str) -> Line:
+    first = next(iter(axes.values()))
+    return {
+        "language": prompt.exam.language,
+        "title": prompt.title,
+        "question": prompt.question,
+        "model_answers": [*prompt.model_answers, *promoted],
+        "reference_text": reference,
+        "key_points": prompt.key_points,
+        "synonyms": prompt.synonyms,
+        "min_score": first.low,
+        "max_score": first.high,
+        "max_chars": prompt.max_characters,
+        "axes": {name: asdict(axis) for name, axis in axes.items()},
+    }
+
+
+def _marks(outcome: Outcome, axes: Mapping[str, Axis]) -> Line:
+    """Marks given with a suggestion in view would flatter whatever is evaluated against them."""
+    own = [mark.scores for mark in outcome.marks if not mark.assisted]
+    line: Line = {"ratings": {name: [scores[axis.key] for scores in own] for name, axis in axes.items() if own}}
+    if outcome.decided and not outcome.decision_assisted:
+        line["final"] = {name: outcome.decided[axis.key] for name, axis in axes.items()}
+    return line

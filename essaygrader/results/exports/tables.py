@@ -1,0 +1,180 @@
+"""The exported tables, as docs/exports.md describes them. Each is a header and then rows; what is missing is None."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+from datetime import datetime
+from itertools import chain
+from typing import Any
+
+from django.db.models import Max
+from django.utils import timezone
+from django.utils.translation import gettext as _
+from django.utils.translation import pgettext
+
+from essaygrader.accounts.models import User
+from essaygrader.autoscore.scores import MachineScore, load_machine_scores
+from essaygrader.exams.models import Essay, Prompt
+from essaygrader.exams.rubric import Axis
+from essaygrader.marking.models import Decision, Deduction, Rating
+from essaygrader.marking.outcomes import Outcome, Status, full_points, load_outcomes
+from essaygrader.results.agreement.statistics import export_header, export_rows
+from essaygrader.results.rows import Row, load_records, machine_state, rater_names
+
+Table = Iterator[Sequence[object]]
+
+DECIMALS = 4
+
+
+def full_table(prompts: Sequence[Prompt], viewer: User) -> Table:
+    """Everything about each student's answer to each prompt."""
+    rows = _rows_by_prompt(prompts, viewer, machine=True)
+    texts: dict[int | None, str] = dict(Essay.objects.filter(prompt__in=prompts).values_list("pk", "text"))
+    names, decisions = rater_names(rows), _decisions(prompts)
+    reasons = dict(Deduction.objects.filter(essay__prompt__in=prompts).values_list("essay", "reason"))
+    axes = {prompt.pk: _axes_by_heading(prompt) for prompt in prompts}
+    headings = list(dict.fromkeys(chain.from_iterable(axes.values())))
+    labels = {prompt.pk: prompt.label for prompt in prompts}
+    statuses = {status: str(status.label) for status in Status}
+    yes, faults = _("Yes"), {"over": _("Too long"), "under": _("Too short")}
+
+    first, second = _("Rater 1"), _("Rater 2")
+    per_axis = [first, second, _("Final score"), _("Before rounding"), _("Machine score")]
+    per_axis += [_("Machine score before rounding"), _("Uncertainty")]
+    yield [
+        *(_("Exam"), _("Prompt"), _("Student ID"), _("Name"), _("Essay"), _("Characters"), _("Length limit")),
+        pgettext("of an essay", "Status"),
+        *(f"{heading} {column}" for heading in headings for column in per_axis),
+        *(_("Points earned"), _("Points")),
+        *(f"{seat} {column}" for seat in (first, second) for column in (_("Name"), _("Comment"))),
+        *(_("Decided by"), _("Reason for the decision"), _("Decider was a rater")),
+        *(_("Deduction"), _("Reason for the deduction")),
+        *(_("Set aside"), _("Used as a model answer"), _("Marked with a suggestion in view")),
+        *(_("Corrected after marking"), _("Scoring method"), _("State of the machine score"), _("Flags")),
+    ]
+    for row in rows:
+        prompt, outcome, machine = row.prompt, row.outcome, row.machine
+        cells: list[object] = [prompt.exam.title, labels[prompt.pk], row.student.code, row.student.name]
+        cells += [texts.get(row.essay_id), outcome and outcome.characters, faults.get(row.length_fault)]
+        cells.append(statuses[row.status])
+        sources = _scores_by_column(row)
+        for heading in headings:
+            key = axis.key if (axis := axes[prompt.pk].get(heading)) else ""
+            cells += [source.get(key) for source in sources]
+        cells += [_rounded(row.points), full_points(prompt)]
+        if not outcome:
+            yield cells + [None] * 16
+            continue
+        for mark in (outcome.mark(1), outcome.mark(2)):
+            cells += [names[mark.rater_id], mark.comment] if mark else [None, None]
+        decision = decisions.get(outcome.essay_id) if outcome.decided else None
+        cells += [decision.decider, decision.reason, yes * decision.decider_was_rater] if decision else [None] * 3
+        shows_deduction = outcome.status is not Status.HIDDEN
+        cells += [outcome.deduction, reasons.get(outcome.essay_id)] if shows_deduction else [None, None]
+        facts = (row.is_set_aside, outcome.is_model_answer, _was_assisted(outcome), outcome.corrected_since_marked)
+        cells += [yes if fact else None for fact in facts]
+        yield cells + _machine_cells(prompt, machine)
+
+
+def gradebook_table(prompts: Sequence[Prompt], viewer: User) -> Table:
+    """A row per student. Exams share the columns whose headings are the same."""
+    status, points = pgettext("of an essay", "Status"), _("Points earned")
+    deduction = _("Deduction")
+    axes = {prompt.pk: _axes_by_heading(prompt) for prompt in prompts}
+    columns: dict[tuple[int, str], dict[str, None]] = {}
+    for prompt in prompts:
+        columns.setdefault((prompt.number, prompt.label), {}).update(dict.fromkeys(axes[prompt.pk]))
+    groups = [(number, label, list(headings)) for (number, label), headings in sorted(columns.items())]
+    statuses = {status: str(status.label) for status in Status}
+    yield [
+        *(_("Exam"), _("Student ID"), _("Name")),
+        *(f"{label} {column}" for _n, label, headings in groups for column in (status, *headings, deduction, points)),
+        *(_("Total"), _("Full marks")),
+    ]
+    full = {prompt.pk: full_points(prompt) for prompt in prompts}
+    for record in load_records(prompts, viewer, machine=False):
+        rows = {row.prompt.number: row for row in record.rows}
+        cells: list[object] = [record.rows[0].prompt.exam.title, record.student.code, record.student.name]
+        for number, _label, headings in groups:
+            if not (row := rows.get(number)):
+                cells += [None] * (len(headings) + 3)
+                continue
+            final, own = row.final, axes[row.prompt.pk]
+            cells.append(statuses[row.status])
+            cells += [final.get(own[heading].key) if heading in own else None for heading in headings]
+            cells += [row.outcome.deduction if row.outcome and final else None, _rounded(row.points)]
+        yield [*cells, _rounded(record.total), _rounded(sum(full[row.prompt.pk] for row in record.rows))]
+
+
+def ratings_table(prompts: Sequence[Prompt], viewer: User) -> Table:
+    """A row for each score that a person gave, as it stands now."""
+    rows = _rows_by_prompt(prompts, viewer, machine=False)
+    names, decisions = rater_names(rows), _decisions(prompts)
+    latest = Rating.objects.filter(essay__prompt__in=prompts).values_list("essay", "rater").annotate(Max("at"))
+    times = {(essay_id, rater_id): at for essay_id, rater_id, at in latest}
+    labels = {prompt.pk: prompt.label for prompt in prompts}
+    yes, seats, decided = _("Yes"), {1: _("Rater 1"), 2: _("Rater 2")}, _("Decision")
+    zone = timezone.get_current_timezone()
+    yield [
+        *(_("Exam"), _("Prompt"), _("Student ID"), _("Name"), _("Role"), _("Rater"), _("Axis"), _("Score")),
+        *(_("Comment"), _("Marked with a suggestion in view"), _("Marked at")),
+    ]
+    for row in rows:
+        if not (outcome := row.outcome):
+            continue
+        given: list[tuple[str, str, Mapping[str, int], str, bool, datetime | None]] = [
+            (seats[seat], names[rater_id], scores, comment, assisted, times.get((outcome.essay_id, rater_id)))
+            for seat, rater_id, scores, comment, assisted, _revision in outcome.marks
+        ]
+        if outcome.decided and (last := decisions.get(outcome.essay_id)):
+            given.append((decided, str(last.decider), outcome.decided, last.reason, last.assisted, last.at))
+        start = (row.prompt.exam.title, labels[row.prompt.pk], row.student.code, row.student.name)
+        for role, name, scores, comment, assisted, at in given:
+            end = (comment, yes if assisted else None, at and f"{at.astimezone(zone):%Y-%m-%d %H:%M:%S}")
+            for axis in row.prompt.axes:
+                yield (*start, role, name, axis.name, scores.get(axis.key), *end)
+
+
+def statistics_table(prompts: Sequence[Prompt], viewer: User) -> Table:
+    outcomes = load_outcomes(prompts, viewer)
+    yield export_header()
+    yield from export_rows(prompts, outcomes, load_machine_scores(outcomes))
+
+
+def _rows_by_prompt(prompts: Sequence[Prompt], viewer: User, machine: bool) -> list[Row]:
+    rows = [row for record in load_records(prompts, viewer, machine=machine) for row in record.rows]
+    return sorted(rows, key=lambda row: (row.prompt.exam_id, row.prompt.number))
+
+
+def _axes_by_heading(prompt: Prompt) -> dict[str, Axis]:
+    """Prompts share a column where their axes share a name. Within one prompt, a repeated name is numbered."""
+    seen: Counter[str] = Counter()
+    axes = {}
+    for axis in prompt.axes:
+        seen[axis.name] += 1
+        axes[axis.name if seen[axis.name] == 1 else f"{axis.name} ({seen[axis.name]})"] = axis
+    return axes
+
+
+def _scores_by_column(row: Row) -> list[Mapping[str, Any]]:
+    human = [row.marks(1), row.marks(2), row.final, row.outcome.means if row.outcome else {}]
+    if machine := row.machine:
+        return [*human, machine.scores, machine.values, machine.uncertainties]
+    return [*human, {}, {}, {}]
+
+
+def _machine_cells(prompt: Prompt, score: MachineScore | None) -> list[object]:
+    return [prompt.method, machine_state(score), " ".join(score.flags)] if score else [None] * 3
+
+
+def _decisions(prompts: Sequence[Prompt]) -> dict[int, Decision]:
+    """By essay id. Show one only where the viewer's outcome has it."""
+    decisions = Decision.objects.filter(essay__prompt__in=prompts).select_related("decider")
+    return {decision.essay_id: decision for decision in decisions}
+
+
+def _was_assisted(outcome: Outcome) -> bool:
+    return bool(outcome.decided and outcome.decision_assisted) or any(mark.assisted for mark in outcome.marks)
+
+
+def _rounded(points: float | None) -> float | None:
+    return None if points is None else round(points, DECIMALS)

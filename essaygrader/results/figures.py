@@ -1,0 +1,8 @@
+from decimal import ROUND_HALF_UP, Decimal
+
+
+def figure(value: float | None) -> str:
+    """A score or points for reading: two decimals at most, rounded half up, and a dash for none."""
+    if value is None:
+        return "–"
+    return f"{Decimal(f'{value:.8f}').quantize(Decimal('0.01'), ROUND_HALF_UP).normalize():f}"

@@ -1,0 +1,123 @@
+"""A class as tables list it: every student at every prompt, whether or not they wrote anything."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from django.db.models import Exists, OuterRef, QuerySet
+from django.utils.translation import gettext
+
+from essaygrader.accounts.models import User
+from essaygrader.autoscore.scores import MachineScore, load_machine_scores
+from essaygrader.exams.models import Essay, Prompt, Student
+from essaygrader.exams.rubric import Scores
+from essaygrader.marking.outcomes import Outcome, Status, load_outcomes, total_points
+
+
+class Candidate(NamedTuple):
+    id: int
+    exam_id: int
+    code: str
+    name: str
+    attended: bool
+
+
+@dataclass(slots=True)
+class Row:
+    """One student at one prompt. Without an essay there is no outcome."""
+
+    student: Candidate
+    prompt: Prompt
+    outcome: Outcome | None
+    machine: MachineScore | None
+
+    @property
+    def status(self) -> Status:
+        if self.outcome:
+            return self.outcome.status
+        return Status.NOT_UPLOADED if self.student.attended else Status.ABSENT
+
+    @property
+    def essay_id(self) -> int | None:
+        return self.outcome.essay_id if self.outcome else None
+
+    @property
+    def final(self) -> Scores:
+        return self.outcome.final if self.outcome else {}
+
+    @property
+    def points(self) -> float | None:
+        return self.outcome.points if self.outcome else None
+
+    @property
+    def length_fault(self) -> str:
+        return self.prompt.length_fault(self.outcome.characters) if self.outcome else ""
+
+    @property
+    def is_set_aside(self) -> bool:
+        """A blank is too short as well, but has a status of its own."""
+        return bool(self.outcome and self.outcome.characters and self.outcome.is_set_aside)
+
+    def marks(self, seat: int) -> Scores:
+        mark = self.outcome and self.outcome.mark(seat)
+        return mark.scores if mark else {}
+
+
+class Record(NamedTuple):
+    """One student's rows, in the order of their exam's prompts."""
+
+    student: Candidate
+    rows: list[Row]
+
+    @property
+    def total(self) -> float | None:
+        return total_points([row.outcome for row in self.rows if row.outcome], [row.prompt for row in self.rows])
+
+
+def load_candidates(students: QuerySet[Student]) -> list[Candidate]:
+    marked = students.annotate(attended=Exists(Essay.objects.filter(student=OuterRef("pk"))))
+    columns = marked.order_by("exam_id", "code").values_list("pk", "exam", "code", "name", "attended")
+    return list(map(Candidate._make, columns))
+
+
+def load_records(
+    prompts: Sequence[Prompt], viewer: User, students: Sequence[Candidate] | None = None, machine: bool = True
+) -> list[Record]:
+    """These students, or all who sit the prompts' exams, as the viewer may see them."""
+    by_exam: dict[int, list[Prompt]] = {}
+    for prompt in prompts:
+        by_exam.setdefault(prompt.exam_id, []).append(prompt)
+    if students is None:
+        students, only = load_candidates(Student.objects.filter(exam__in=by_exam)), None
+    else:
+        only = list(Essay.objects.filter(student__in=[each.id for each in students]).values_list("pk", flat=True))
+    outcomes = load_outcomes(prompts, viewer, only)
+    scores = load_machine_scores(outcomes) if machine else {}
+    found = {(outcome.student_id, outcome.prompt.pk): outcome for outcome in outcomes}
+
+    def row(student: Candidate, prompt: Prompt) -> Row:
+        outcome = found.get((student.id, prompt.pk))
+        return Row(student, prompt, outcome, scores.get(outcome.essay_id) if outcome else None)
+
+    return [Record(each, [row(each, prompt) for prompt in by_exam.get(each.exam_id, ())]) for each in students]
+
+
+def load_rows(prompt: Prompt, viewer: User) -> list[Row]:
+    return [record.rows[0] for record in load_records([prompt], viewer)]
+
+
+def load_texts(rows: Iterable[Row]) -> dict[int | None, str]:
+    """By essay id, for a page's worth of rows."""
+    return dict(Essay.objects.filter(pk__in=[row.essay_id for row in rows if row.outcome]).values_list("pk", "text"))
+
+
+def rater_names(rows: Iterable[Row]) -> Mapping[int, str]:
+    ids = {mark.rater_id for row in rows if row.outcome for mark in row.outcome.marks}
+    return {user.pk: str(user) for user in User.objects.filter(pk__in=ids)}
+
+
+def machine_state(score: MachineScore) -> str:
+    """Why a machine score cannot be relied on yet, if so."""
+    if score.is_stale:
+        return gettext("Out of date")
+    return gettext("Provisional") if score.is_provisional else ""

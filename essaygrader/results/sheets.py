@@ -1,0 +1,133 @@
+"""What a student's feedback sheet says. It is all text by now, as a template is slow to format hundreds of sheets."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from essaygrader.accounts.models import User
+from essaygrader.autoscore.wording import COVERAGE
+from essaygrader.exams.models import Prompt
+from essaygrader.exams.rubric import Axis
+from essaygrader.marking.models import Deduction
+from essaygrader.marking.outcomes import Status, full_points
+from essaygrader.results.figures import figure
+from essaygrader.results.key_points import load_confirmed, load_key_points
+from essaygrader.results.rows import Candidate, Row, load_records, load_texts, machine_state, rater_names
+
+
+class Choices(NamedTuple):
+    comments: bool = True
+    rater_names: bool = False
+    machine: bool = False
+
+
+@dataclass(slots=True)
+class Part:
+    """One prompt on one sheet."""
+
+    heading: str
+    question: str
+    text: str
+    characters: str
+    status: str
+    """Said only where there is no final score."""
+    points: str
+    scores: list[tuple[str, str]]
+    """An axis's name, and the final score out of its highest."""
+    deduction: str = ""
+    raters: str = ""
+    machine: str = ""
+    comments: list[str] = field(default_factory=list)
+    key_points: list[tuple[str, str, str]] = field(default_factory=list)
+    """A Coverage, its label and the point."""
+
+
+class Sheet(NamedTuple):
+    student: Candidate
+    parts: list[Part]
+    total: str
+    is_unfinished: bool
+
+
+class Legend(NamedTuple):
+    """A rubric as it is printed: each axis with its levels from the best down, and the prompts that use it."""
+
+    prompts: list[str]
+    axes: list[tuple[Axis, list[tuple[str, str]]]]
+
+
+def build_sheets(
+    prompts: Sequence[Prompt], students: Sequence[Candidate], viewer: User, choices: Choices
+) -> list[Sheet]:
+    records = load_records(prompts, viewer, students, machine=choices.machine)
+    rows = [row for record in records for row in record.rows]
+    texts, key_points = load_texts(rows), load_key_points(prompts)
+    confirmed = load_confirmed((row.outcome for row in rows if row.outcome), key_points)
+    names = rater_names(rows) if choices.rater_names else {}
+    reasons = dict(Deduction.objects.filter(essay__prompt__in=prompts).values_list("essay", "reason"))
+    headings = {prompt.pk: f"{prompt.label} {prompt.title}".strip() for prompt in prompts}
+    labels = {coverage: str(label) for coverage, label in COVERAGE.items()}
+
+    def part(row: Row) -> Part:
+        found = _scored_part(row, headings[row.prompt.pk], texts.get(row.essay_id, ""))
+        if outcome := row.outcome:
+            if outcome.deduction and outcome.status is Status.FINAL:
+                found.deduction = f"−{figure(outcome.deduction)} {reasons.get(outcome.essay_id, '')}"
+            if choices.comments:
+                found.comments = _comments(row, names)
+            if choices.rater_names:
+                found.raters = ", ".join(names[mark.rater_id] for mark in outcome.marks)
+            pairs = zip(confirmed.get(outcome.essay_id, ()), key_points[row.prompt.pk], strict=False)
+            found.key_points = [(coverage, labels[coverage], point) for coverage, point in pairs]
+        return found
+
+    full = sum(map(full_points, prompts))
+    return [
+        Sheet(record.student, list(map(part, record.rows)), _out_of(total := record.total, full), total is None)
+        for record in records
+    ]
+
+
+def legends(prompts: Sequence[Prompt]) -> list[Legend]:
+    found: dict[str, Legend] = {}
+    for prompt in prompts:
+        axes = [(axis, _levels(axis)) for axis in prompt.axes]
+        found.setdefault(repr(axes), Legend([], axes)).prompts.append(prompt.label)
+    return list(found.values())
+
+
+def _levels(axis: Axis) -> list[tuple[str, str]]:
+    return [(level, text) for level in map(str, reversed(axis.scale)) if (text := axis.levels.get(level))]
+
+
+def _scored_part(row: Row, heading: str, text: str) -> Part:
+    prompt, final = row.prompt, row.final
+    means = row.outcome.means if row.outcome else {}
+    status = Status.UNMARKED if row.status is Status.HIDDEN else row.status
+    part = Part(
+        heading=heading,
+        question=prompt.question,
+        text=text,
+        characters=str(row.outcome.characters) if row.outcome and row.outcome.characters else "",
+        status="" if final else str(status.label),
+        points=_out_of(row.points, full_points(prompt)),
+        scores=[(axis.name, _score(final[axis.key], means[axis.key], axis)) for axis in prompt.axes if final],
+    )
+    if machine := row.machine:
+        scores = [f"{axis.name} {machine.scores[axis.key]}" for axis in prompt.axes if axis.key in machine.scores]
+        part.machine = " / ".join(filter(None, [*scores, machine_state(machine)]))
+    return part
+
+
+def _score(final: int, mean: float, axis: Axis) -> str:
+    return f"{final} / {axis.high}" + ("" if mean == final else f" ({figure(mean)})")
+
+
+def _out_of(points: float | None, full: float) -> str:
+    return f"{figure(points)} / {figure(full)}"
+
+
+def _comments(row: Row, names: Mapping[int, str]) -> list[str]:
+    marks = [mark for mark in row.outcome.marks if mark.comment.strip()] if row.outcome else []
+    signed = (f"{mark.comment} ({names[mark.rater_id]})" if names else mark.comment for mark in marks)
+    return list(dict.fromkeys(signed))

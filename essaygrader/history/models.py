@@ -35,6 +35,7 @@ class Action(models.TextChoices):
     MARKS_REFITTED = "marks_refitted", _("Marks affected by a rubric change")
     ANCHOR_CHANGED = "anchor_changed", _("Anchor essay changed")
     DEDUCTED = "deducted", _("Deduction changed")
+    POINTS_CONFIRMED = "points_confirmed", _("Key points confirmed")
     EXPORTED = "exported", _("Exported")
 
 

@@ -3,7 +3,6 @@
 import heapq
 import random
 from collections import Counter, defaultdict
-from collections.abc import Sequence
 from typing import Any
 
 from django.dispatch import receiver
@@ -101,10 +100,12 @@ def set_duties(exam: Exam, user: User, actor: User, marks_essays: bool, settles_
         reallocate(exam)
 
 
-def reassign(prompts: Sequence[Prompt], giver: User, taker: User, actor: User, most: int | None = None) -> int:
+def reassign(
+    exam: Exam, actor: User, giver: User, taker: User, prompt: Prompt | None = None, most: int | None = None
+) -> int:
     """Hand over essays that one rater has not confirmed, unopened ones first, and say how many there were."""
-    exam_id = prompts[0].exam_id
-    with changing(exam_id):
+    prompts = [prompt] if prompt else exam.prompts.all()
+    with changing(exam.pk):
         movable = (
             Assignment.objects.filter(essay__prompt__in=prompts, essay__characters__gt=0, rater=giver)
             .filter(essay__decision__scores__isnull=True)
@@ -121,7 +122,7 @@ def reassign(prompts: Sequence[Prompt], giver: User, taker: User, actor: User, m
         if seats:
             subject = f"{giver} → {taker}"
             Event.objects.create(
-                exam_id=exam_id, actor=actor, action=Action.REASSIGNED, subject=subject, after=len(seats)
+                exam_id=exam.pk, actor=actor, action=Action.REASSIGNED, subject=subject, after=len(seats)
             )
     return len(seats)
 

@@ -20,6 +20,10 @@ class Rater(models.Model):
     class Meta:
         constraints = [models.UniqueConstraint(fields=["exam", "user"], name="one_rater_per_user")]
 
+    @property
+    def duties(self) -> str:
+        return "mark" if not self.settles_disputes else "both" if self.marks_essays else "settle"
+
 
 class RaterInvitation(OneTimeLink):
     """Lets its holder join an exam, with a new account or the one they have."""

@@ -3,13 +3,14 @@
 from collections import Counter
 from dataclasses import dataclass, field
 
-from django.db.models import Count, Exists, OuterRef, Q
+from django.db.models import Count, Exists, F, OuterRef, Q
 
 from essaygrader.accounts.models import User
 from essaygrader.exams.models import Exam, Prompt
 from essaygrader.marking.models import TO_DO, Anchor, Assignment, AssignmentQuerySet, Rater
 from essaygrader.marking.outcomes import Status, load_outcomes
 
+LATEST_FIRST = F("opened_at").desc(nulls_last=True)
 _COUNTS = {"total": Count("pk"), "left": Count("pk", filter=TO_DO), "held": Count("pk", filter=Q(is_held=True))}
 
 
@@ -23,6 +24,9 @@ class Progress:
     @property
     def done(self) -> int:
         return self.total - self.left
+
+    def __add__(self, other: "Progress") -> "Progress":
+        return Progress(self.total + other.total, self.left + other.left, self.held + other.held)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -52,6 +52,7 @@ class Migration(migrations.Migration):
                             ("marks_refitted", "Marks affected by a rubric change"),
                             ("anchor_changed", "Anchor essay changed"),
                             ("deducted", "Deduction changed"),
+                            ("points_confirmed", "Key points confirmed"),
                             ("exported", "Exported"),
                         ],
                         max_length=30,

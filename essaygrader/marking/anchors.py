@@ -1,0 +1,38 @@
+"""Essays that show raters what each level looks like."""
+
+from essaygrader.accounts.models import User
+from essaygrader.exams.essays import essay_event
+from essaygrader.exams.locking import changing
+from essaygrader.exams.models import Essay, Prompt
+from essaygrader.exams.rubric import Axis
+from essaygrader.history.models import Action
+from essaygrader.marking.models import Anchor
+from essaygrader.marking.outcomes import Status, load_outcomes
+from essaygrader.marking.ratings import on_record
+
+
+def pin_anchor(essay: Essay, axis: Axis, level: int, note: str, actor: User) -> None:
+    with changing(essay.prompt.exam_id):
+        old = essay.anchors.filter(axis=axis.key).first()
+        Anchor.objects.update_or_create(essay=essay, axis=axis.key, defaults={"level": level, "note": note})
+        before = old and on_record([axis], {axis.key: old.level}, note=old.note)
+        essay_event(essay, actor, Action.ANCHOR_CHANGED, before, on_record([axis], {axis.key: level}, note=note)).save()
+
+
+def unpin_anchor(essay: Essay, axis_key: str, actor: User) -> None:
+    with changing(essay.prompt.exam_id):
+        if old := essay.anchors.filter(axis=axis_key).first():
+            before = on_record(essay.prompt.axes, {axis_key: old.level}, note=old.note)
+            essay_event(essay, actor, Action.ANCHOR_CHANGED, before).save()
+            old.delete()
+
+
+def anchors_for(rater: User, prompt: Prompt) -> list[tuple[Axis, list[Anchor]]]:
+    """By axis, best first. An essay that this rater has yet to mark, or may still be given, is left out."""
+    anchors = list(Anchor.objects.filter(essay__prompt=prompt).select_related("essay").order_by("-level", "pk"))
+    if not anchors:
+        return []
+    outcomes = load_outcomes([prompt], rater, only=[anchor.essay_id for anchor in anchors])
+    known = {each.essay_id for each in outcomes if each.status not in (Status.HIDDEN, Status.UNMARKED, Status.BLANK)}
+    shown = [anchor for anchor in anchors if anchor.essay_id in known]
+    return [(axis, found) for axis in prompt.axes if (found := [each for each in shown if each.axis == axis.key])]

@@ -1,0 +1,101 @@
+"""What a teacher or third reader decides about one essay."""
+
+from django.db.models import F
+from django.utils import timezone
+
+from essaygrader.accounts.models import User
+from essaygrader.exams.essays import essay_event
+from essaygrader.exams.locking import changing
+from essaygrader.exams.models import Essay, Prompt
+from essaygrader.exams.rubric import Scores
+from essaygrader.exams.signals import prompt_changed
+from essaygrader.history.models import Action
+from essaygrader.marking.allocation import allocate
+from essaygrader.marking.models import Decision, Deduction
+from essaygrader.marking.ratings import on_record, require_complete
+
+
+def decide(essay: Essay, scores: Scores, reason: str, actor: User, *, assisted: bool = False) -> None:
+    """Give an essay its final score. Raters who have not opened it yet no longer need to."""
+    with changing(essay.prompt.exam_id):
+        essay = _reloaded(essay)
+        axes = essay.prompt.axes
+        require_complete(axes, scores)
+        old = Decision.objects.filter(essay=essay).first()
+        was_rater = essay.ratings.filter(rater=actor).exists()
+        Decision.objects.update_or_create(
+            essay=essay,
+            defaults={
+                "decider": actor,
+                "scores": scores,
+                "draft": None,
+                "reason": reason,
+                "essay_revision": essay.revision,
+                "decider_was_rater": was_rater,
+                "assisted": assisted,
+                "at": timezone.now(),
+            },
+        )
+        essay.assignments.untouched().delete()
+        before = on_record(axes, old.scores, reason=old.reason) if old and old.scores else None
+        after = on_record(axes, scores, reason=reason, decider_was_rater=was_rater, assisted=assisted)
+        essay_event(essay, actor, Action.DECIDED, before, after).save()
+        prompt_changed.send(Prompt, prompt=essay.prompt)
+
+
+def withdraw_decision(essay: Essay, actor: User) -> None:
+    with changing(essay.prompt.exam_id):
+        if old := Decision.objects.filter(essay=essay).first():
+            before = on_record(essay.prompt.axes, old.scores or old.draft or {}, reason=old.reason)
+            essay_event(essay, actor, Action.DECISION_WITHDRAWN, before).save()
+            old.delete()
+            allocate(essay.prompt)
+            prompt_changed.send(Prompt, prompt=essay.prompt)
+
+
+def deduct(essay: Essay, points: float, reason: str, actor: User) -> None:
+    """A deduction of 0 takes it away."""
+    with changing(essay.prompt.exam_id):
+        old = Deduction.objects.filter(essay=essay)
+        before = old.values("points", "reason").first()
+        after = {"points": points, "reason": reason} if points else None
+        if before != after:
+            old.delete()
+            if points:
+                Deduction.objects.create(essay=essay, points=points, reason=reason)
+            essay_event(essay, actor, Action.DEDUCTED, before, after).save()
+
+
+def send_back(essay: Essay, actor: User) -> None:
+    """Have its raters mark it again, starting from the marks that they gave. A decision goes with those marks."""
+    with changing(essay.prompt.exam_id) as exam:
+        essay = _reloaded(essay)
+        withdraw_decision(essay, actor)
+        present = set(exam.raters.filter(marks_essays=True, user__is_active=True).values_list("user", flat=True))
+        for assignment in essay.assignments.confirmed().select_related("rater"):
+            rater = str(assignment.rater)
+            before = on_record(essay.prompt.axes, assignment.scores or {}, comment=assignment.comment, rater=rater)
+            essay_event(essay, actor, Action.SENT_BACK, before).save()
+            if assignment.rater_id in present:
+                assignment.draft, assignment.scores, assignment.comment = assignment.work, None, ""
+                assignment.revision += 1
+                assignment.save()
+            else:
+                assignment.delete()
+        allocate(essay.prompt)
+        prompt_changed.send(Prompt, prompt=essay.prompt)
+
+
+def keep_marks(essay: Essay, actor: User) -> None:
+    """Say that a correction of the text makes no difference to the marks."""
+    with changing(essay.prompt.exam_id):
+        essay = _reloaded(essay)
+        older = {"essay": essay, "essay_revision__lt": F("essay__revision")}
+        kept = essay.assignments.confirmed().filter(**older).update(essay_revision=essay.revision)
+        kept += Decision.objects.filter(**older).update(essay_revision=essay.revision)
+        if kept:
+            essay_event(essay, actor, Action.MARKS_KEPT).save()
+
+
+def _reloaded(essay: Essay) -> Essay:
+    return Essay.objects.select_related("prompt__exam", "student").get(pk=essay.pk)

@@ -1,0 +1,326 @@
+// The rater's screen. One request is under way at a time, and each names the essay that it was typed for.
+
+import { listenToKeys, plain } from "./keys.js";
+import { Pad } from "./pad.js";
+import { ask, copies, isSameWork, recall, remember, send } from "./server.js";
+
+const RETRY_MS = 2000;
+const PASSING = ["offline", "login"];
+
+const byId = (id) => document.getElementById(id);
+const desk = byId("desk");
+const comment = byId("comment");
+const pad = new Pad(desk);
+const { rater, pile } = desk.dataset;
+
+let essay; // What is on screen, and under `stored` what the server holds for it.
+let problem = "locked" in desk.dataset ? "locked" : "";
+let move = ""; // "confirm", "hold" or "previous", from when it is asked for until another essay is shown.
+let typedAhead = []; // Keys pressed during a move. They are meant for the next essay.
+let isSyncing = false;
+let isCopied = true;
+const trail = [];
+
+const work = () => ({
+  url: essay.url,
+  rater,
+  revision: essay.stored.revision,
+  essayRevision: essay.essayRevision,
+  scores: { ...pad.scores },
+  comment: comment.value,
+});
+const isUnsaved = () => !isSameWork(work(), essay.stored);
+const isHalted = () => problem && problem !== "refused" && !PASSING.includes(problem);
+
+const saying = () => byId("save-state").dataset.state;
+
+function say(state) {
+  const line = byId("save-state");
+  line.dataset.state = state;
+  line.textContent = line.dataset[state] ?? "";
+}
+
+function sayStored() {
+  const { isConfirmed, scores, comment } = essay.stored;
+  say(isConfirmed ? "confirmed" : comment || Object.keys(scores).length ? "saved" : "empty");
+}
+
+function setProblem(name) {
+  problem = name;
+  for (const notice of desk.querySelectorAll("[data-problem]")) notice.hidden = notice.dataset.problem !== name;
+  comment.readOnly = Boolean(move || isHalted());
+  if (name) say("unsaved");
+}
+
+function setMove(name) {
+  move = name;
+  comment.readOnly = Boolean(move || isHalted());
+  desk.classList.toggle("moving", Boolean(name));
+}
+
+function changed() {
+  if (problem === "refused") setProblem("");
+  isCopied = copies.keep(work());
+  if (problem) say("unsaved");
+  else if (isSyncing || isUnsaved()) say("saving");
+  else sayStored();
+  sync();
+}
+
+async function sync() {
+  if (isSyncing || isHalted()) return;
+  isSyncing = true;
+  try {
+    while ((move || isUnsaved()) && (await step()));
+  } finally {
+    isSyncing = false;
+  }
+  if (!problem && !isUnsaved()) copies.drop(work());
+}
+
+// Sends what is on screen, and says whether to go on.
+async function step() {
+  const sent = work();
+  const intent = move === "previous" ? (isUnsaved() ? "draft" : "") : move || "draft";
+  const answer = await insist(() => (intent ? send(sent, intent) : ask(trail.at(-1) ?? essay.previous)));
+  if (answer.problem) {
+    halt(answer, sent);
+    return false;
+  }
+  setProblem("");
+  if (answer.stored) {
+    essay.stored = { ...answer.stored, comment: sent.comment }; // As typed, however it was encoded on the way.
+    if (isUnsaved()) copies.keep(work());
+    else copies.drop(sent);
+  }
+  if (intent === "draft") {
+    // A word about a refused key stays up.
+    if (!move && !isUnsaved() && !["range", "incomplete"].includes(saying())) sayStored();
+  } else {
+    if (intent) trail.push(essay.url);
+    else trail.pop();
+    return arrive(answer.next, intent);
+  }
+  return true;
+}
+
+// The same request is repeated, as the server may have acted on one whose answer was lost.
+async function insist(request) {
+  for (;;) {
+    const answer = await request();
+    if (!PASSING.includes(answer.problem)) return answer;
+    setProblem(answer.problem);
+    typedAhead = []; // They were typed for an essay that did not come.
+    await new Promise((retry) => setTimeout(retry, RETRY_MS));
+  }
+}
+
+function halt({ problem, stored }, sent) {
+  setMove("");
+  typedAhead = [];
+  setProblem(problem);
+  if (problem === "gone") copies.drop(sent);
+  if (stored) offerChoice(stored);
+}
+
+function offerChoice(stored) {
+  essay.elsewhere = stored;
+  const scores = pad.rows.map(({ key }) => stored.scores[key] ?? "–");
+  byId("saved-elsewhere").textContent = `${scores.join(" ")} ${stored.comment}`;
+  setProblem("elsewhere");
+}
+
+function arrive(sheet, intent) {
+  if (!sheet || !pad.hasAxes(sheet.state.axes)) {
+    window.location.assign(sheet?.state.url ?? pile);
+    return false;
+  }
+  document.activeElement.blur(); // Makes an IME hand over what was typed ahead into it.
+  const anchorsWereOpen = byId("anchors").querySelector("details")?.open;
+  for (const [id, html] of Object.entries(sheet.parts)) byId(id).innerHTML = html;
+  byId("anchors").querySelector("details")?.toggleAttribute("open", Boolean(anchorsWereOpen));
+  history.replaceState(null, "", sheet.state.url);
+  if (byId("essay").getBoundingClientRect().top < 0) byId("essay").scrollIntoView();
+  setMove("");
+  show(sheet.state);
+  if (intent && saying() === "empty") say("moved");
+  replay();
+  return !isHalted();
+}
+
+// A second Enter, or an A, cannot be about an essay that had not appeared yet. Scores and comments can.
+function replay() {
+  const keys = typedAhead;
+  typedAhead = [];
+  let hasTyped = false;
+  for (const key of keys) {
+    if (move) typedAhead.push(key);
+    else if (document.activeElement === comment && key !== "Escape" && key !== "Control+Enter") typeIntoComment(key);
+    else if (plain(key) === "a" || (key.endsWith("Enter") && !hasTyped)) continue;
+    else if (press(key) === false) return;
+    hasTyped ||= /^\d$/.test(plain(key));
+  }
+}
+
+function show(state) {
+  essay = state;
+  const copy = problem === "locked" ? null : copies.find(essay.url);
+  load(copy ?? essay.stored);
+  desk.querySelector("[data-command=previous]").disabled = !trail.length && !essay.previous;
+  turn(desk.classList.contains("vertical"));
+  if (problem !== "locked") sayStored();
+  if (!copy) return;
+  copies.keep({ ...work(), revision: copy.revision }); // Less any score that the rubric no longer has.
+  if (!isUnsaved()) copies.drop(work());
+  else if (copy.revision !== essay.stored.revision) offerChoice(essay.stored);
+  else say("saving");
+}
+
+function load({ scores, comment: text }) {
+  comment.value = text;
+  pad.load(scores);
+}
+
+function turn(isVertical) {
+  desk.classList.toggle("vertical", isVertical);
+  desk.querySelector("[data-command=turn]").ariaPressed = isVertical;
+  desk.querySelector("#essay .essay").tabIndex = isVertical ? 0 : -1; // Vertical text may need scrolling.
+}
+
+function write(text) {
+  comment.value = text.slice(0, comment.maxLength);
+  changed();
+}
+
+function typeIntoComment(key) {
+  if (key === "Backspace") write(comment.value.slice(0, -1));
+  else if (key === "Enter") write(`${comment.value}\n`);
+  else if ([...key].length === 1) write(comment.value + key);
+}
+
+function startMove(name) {
+  pad.focus();
+  setMove(name);
+  if (!problem) say("saving");
+  sync();
+}
+
+const commands = {
+  confirm() {
+    if (pad.isComplete) return startMove("confirm");
+    pad.moveToGap();
+    say("incomplete");
+    return false;
+  },
+  accept() {
+    if (!Object.keys(essay.suggested).length) return;
+    pad.load({ ...pad.scores, ...essay.suggested });
+    isCopied = copies.keep(work());
+    if (pad.isComplete) startMove("confirm");
+    else changed();
+  },
+  hold: () => startMove("hold"),
+  previous: () => (trail.length || essay.previous) && startMove("previous"),
+  comment: () => comment.focus(),
+};
+
+// These work whatever else is going on.
+const remedies = {
+  turn() {
+    turn(!desk.classList.contains("vertical"));
+    remember("vertical", desk.classList.contains("vertical"));
+    pad.focus();
+  },
+  takeStored() {
+    copies.drop(work());
+    essay.stored = essay.elsewhere;
+    load(essay.stored);
+    setProblem("");
+    sayStored();
+  },
+  keepMine() {
+    essay.stored = essay.elsewhere;
+    setProblem("");
+    pad.focus();
+    changed();
+  },
+};
+
+const KEYS = {
+  Enter: commands.confirm,
+  "Control+Enter": commands.confirm,
+  a: commands.accept,
+  h: commands.hold,
+  p: commands.previous,
+  c: commands.comment,
+  " ": () => pad.moveBy(1),
+  ArrowDown: () => pad.moveBy(1),
+  ArrowUp: () => pad.moveBy(-1),
+  Escape: () => pad.focus(),
+};
+
+// Gives false for a key that was refused.
+function press(raw) {
+  const key = plain(raw);
+  if (key === "Redraw") return pad.draw();
+  if (move) return void (problem || typedAhead.push(raw));
+  if (key === "v") return remedies.turn();
+  if (isHalted()) return key === "p" && problem === "locked" && goBackToRead();
+  if (/^\d$/.test(key)) {
+    const fits = pad.type(key);
+    changed();
+    if (!fits) say("range");
+    return fits;
+  }
+  if (key === "Backspace" || key === "Delete") {
+    pad.erase();
+    return changed();
+  }
+  return KEYS[key]?.();
+}
+
+function goBackToRead() {
+  if (essay.previous) window.location.assign(essay.previous);
+}
+
+desk.addEventListener("click", ({ target }) => {
+  const button = target.closest("button");
+  if (!button) return;
+  const { command, phrase } = button.dataset;
+  if (command in remedies) return remedies[command]();
+  if (command === "previous" && problem === "locked") return goBackToRead();
+  if (move || isHalted()) return;
+  if (command) return commands[command]();
+  if (phrase) {
+    write(`${comment.value.trimEnd()}\n${phrase}`.trimStart());
+    return pad.focus();
+  }
+  const index = pad.rows.findIndex((row) => row.buttons.includes(button));
+  if (index < 0) return;
+  pad.choose(index, Number(button.value));
+  changed();
+});
+
+// Work typed into other essays, in a tab that was closed before it could be saved.
+async function saveLeftBehind() {
+  for (const copy of copies.of(rater).filter(({ url }) => url !== essay.url)) {
+    const { problem } = await send(copy, "draft");
+    if (!problem || problem === "gone") copies.drop(copy);
+    else if (problem === "elsewhere" || problem === "outdated") {
+      byId("left-behind").hidden = false;
+      byId("left-behind").querySelector("a").href = copy.url;
+    }
+  }
+}
+
+comment.addEventListener("input", changed);
+desk.addEventListener("htmx:afterSwap", () => pad.focus());
+window.addEventListener("beforeunload", (event) => {
+  // After a reload the copy comes back, so only a failure that outlasts the page is worth a question.
+  if (isUnsaved() && (!isCopied || PASSING.includes(problem))) event.preventDefault();
+});
+listenToKeys(desk, comment, press);
+desk.classList.toggle("vertical", recall("vertical") === true);
+show(JSON.parse(byId("state").textContent));
+sync();
+saveLeftBehind();

@@ -1,0 +1,73 @@
+// Talking to the server, and the copy that this browser keeps of whatever the server has not acknowledged.
+
+const PATIENCE_MS = 15000;
+const PROBLEMS = { 400: "refused", 403: "login", 404: "gone", 423: "locked" };
+
+// Gives the server's answer, or { problem } under one of the names in _problems.html.
+export async function ask(url, fields) {
+  // Read afresh, as logging in again changes it.
+  const token = document.cookie.match(/(?:^|; )(?:__Host-)?csrftoken=([^;]+)/)?.[1] ?? "";
+  try {
+    const response = await fetch(url, {
+      method: fields ? "POST" : "GET",
+      body: fields && new URLSearchParams(fields),
+      headers: { Accept: "application/json", "X-CSRFToken": token },
+      redirect: "manual",
+      signal: AbortSignal.timeout(PATIENCE_MS),
+    });
+    if (response.type === "opaqueredirect") return { problem: "login" };
+    if (response.ok || response.status === 409) return await response.json();
+    return { problem: PROBLEMS[response.status] ?? "offline" };
+  } catch {
+    return { problem: "offline" };
+  }
+}
+
+export function send({ url, rater, revision, essayRevision, scores, comment }, intent) {
+  const fields = { rater, intent, revision, essay_revision: essayRevision, scores: JSON.stringify(scores), comment };
+  return ask(`${url}save/`, fields);
+}
+
+export function isSameWork(one, other) {
+  const text = ({ scores, comment }) => JSON.stringify([Object.entries(scores).sort(), comment]);
+  return text(one) === text(other);
+}
+
+// A browser may refuse storage, and marking must still work there.
+export function remember(key, value) {
+  try {
+    if (value === null) localStorage.removeItem(key);
+    else localStorage.setItem(key, JSON.stringify(value));
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+export function recall(key) {
+  try {
+    return JSON.parse(localStorage.getItem(key));
+  } catch {
+    return null;
+  }
+}
+
+const PREFIX = "unsaved:";
+
+export const copies = {
+  keep: (work) => remember(PREFIX + work.url, work),
+  find: (url) => recall(PREFIX + url),
+  // Another tab may have put different work there, which is not ours to drop.
+  drop(work) {
+    const copy = this.find(work.url);
+    if (copy && isSameWork(copy, work)) remember(PREFIX + work.url, null);
+  },
+  of(rater) {
+    try {
+      const all = Object.keys(localStorage).filter((key) => key.startsWith(PREFIX));
+      return all.map(recall).filter((copy) => copy.rater === rater);
+    } catch {
+      return [];
+    }
+  },
+};

@@ -24,4 +24,4 @@ def clean_id(text: str) -> str:
 
 def clean_name(text: str) -> str:
     """A name on one line. It is not normalised, which would change the kanji of some family names."""
-    return re.sub(r"[ \t\r\n]+", " ", clean_essay(text)).strip()[:MAX_NAME_CHARACTERS]
+    return re.sub(r"[ \t\n\xa0]+", " ", clean_essay(text)).strip()[:MAX_NAME_CHARACTERS]

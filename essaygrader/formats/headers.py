@@ -57,7 +57,8 @@ WORDS = {
     Meaning.GIVEN_NAME: "名|(first|given|fore)name",
     Meaning.ANSWER: (
         r"((設問|問題?|課題|q|question)\d+の?)?(学生の?|生徒の?|students?|記述式?|自由)?"
-        r"(解答|回答|答案|答え?|本文|小論文|論文|作文|論述|記述|文章|レポート|(オンライン)?テキスト|提出(内容|文)"
+        r"(解答|回答|答案|答え?|本文|小論文|論文|作文|論述|記述|文章|レポート"
+        r"|(オンライン)?テキスト|提出(内容|文)"
         r"|(answer|response|essay|submission)s?|(online|full)?text|body|transcription)"
         r"(文|欄|内容|本文|テキスト|text)?(\d*|[a-f一二三四五六七八九])"
     ),

@@ -1,3 +1,5 @@
+from copy import copy
+
 import pytest
 from django.utils import translation
 
@@ -114,6 +116,20 @@ def test_what_changed_since_the_preview_is_shown_before_it_is_overwritten(exam, 
     add_essays(prompt, [B])
     assert page.confirm().figures["Changed"] == 1
     assert stored(exam) == {(1, "S0001"): B}
+
+
+def test_a_double_click_creates_a_prompt_once(exam, upload, monkeypatch):
+    page, read = upload(CLASS), essay_preview.EssayPreview.read
+    first_click = copy(page)
+
+    def let_the_first_click_finish(*arguments):
+        monkeypatch.setattr(essay_preview.EssayPreview, "read", read)
+        first_click.confirm()
+        return read(*arguments)
+
+    monkeypatch.setattr(essay_preview.EssayPreview, "read", let_the_first_click_finish)
+    page.confirm()
+    assert exam.prompts.count() == 1
 
 
 def test_an_import_is_all_or_nothing(exam, upload, monkeypatch):

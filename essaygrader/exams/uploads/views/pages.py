@@ -57,7 +57,8 @@ def start(request: Request, exam_id: int) -> HttpResponse:
 def preview(request: Request, exam_id: int, upload_id: UUID) -> HttpResponse:
     exam = teachers_exam(request, exam_id)
     Upload.objects.expired().delete()
-    upload = Upload.objects.filter(pk=upload_id, exam=exam, user=request.user).first()
+    waiting = Upload.objects.filter(pk=upload_id, exam=exam, user=request.user)
+    upload = waiting.first()
     if upload is None:
         messages.info(request, _("That upload has already been imported, cancelled or has expired."))
         return _back_to_start(request, exam, Upload.Kind.ESSAYS)
@@ -72,6 +73,8 @@ def preview(request: Request, exam_id: int, upload_id: UUID) -> HttpResponse:
 
     if "import" in request.POST:
         with changing(exam.pk) as exam:
+            if not waiting.exists():  # A double click: the first request has imported it meanwhile.
+                return redirect("exams:exam", exam.pk)
             shown.compare(exam)
             if shown.is_confirmed:
                 messages.success(request, shown.store(exam, request.user))

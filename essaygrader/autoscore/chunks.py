@@ -1,8 +1,8 @@
 """The slow job: let the models measure a few essays."""
 
 from essaygrader.autoscore.inputs import Setup, can_score
-from essaygrader.autoscore.models import Job, Queue, Worker
-from essaygrader.autoscore.queueing import request_scoring
+from essaygrader.autoscore.models import Job, Worker
+from essaygrader.autoscore.queueing import score_when_measured
 from essaygrader.autoscore.snapshot import store_measurements
 from essaygrader.exams.locking import changing
 from scoring import ResourceError
@@ -26,5 +26,4 @@ def measure_chunk(job: Job) -> None:
             if setup:
                 store_measurements(setup, rows)
                 Worker.objects.filter(name=job.worker).update(loaded_models=setup.models)
-            if not prompt.jobs.for_class().unfinished().filter(method=job.method, queue=Queue.MODELS).exists():
-                request_scoring(prompt, job.method)
+            score_when_measured(prompt, job.method)

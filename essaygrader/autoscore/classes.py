@@ -7,7 +7,7 @@ from django.utils import timezone
 
 from essaygrader.autoscore.inputs import Setup, can_score, resources
 from essaygrader.autoscore.models import Job, Measurement, Queue, ScoreSheet
-from essaygrader.autoscore.queueing import enqueue
+from essaygrader.autoscore.queueing import enqueue, score_when_measured
 from essaygrader.autoscore.signals import prompt_scored
 from essaygrader.autoscore.snapshot import Measured, Snapshot, store_measurements
 from essaygrader.exams.locking import changing
@@ -47,7 +47,10 @@ def score_class(job: Job) -> None:
             sheets.delete()
             sheet.save()
             Measurement.objects.filter(essay__prompt=prompt, method=job.method).exclude(setup__in=setups).delete()
-            _hand_out(prompt, job.method, setups, unmeasured)
+            still_unmeasured = _less_those_stored(prompt, job.method, unmeasured)
+            _hand_out(prompt, job.method, setups, still_unmeasured)
+            if still_unmeasured != unmeasured:
+                score_when_measured(prompt, job.method)
             if job.method == prompt.method:
                 prompt_scored.send(Prompt, prompt=prompt)
 
@@ -73,6 +76,13 @@ def _measure_now(snapshot: Snapshot, setup: Setup) -> Measured:
             store_measurements(setup, zip(ids, map(setup.digest, texts), found, strict=True))
         measured.update(zip(ids, found, strict=True))
     return measured
+
+
+def _less_those_stored(prompt: Prompt, method: str, unmeasured: dict[int, str]) -> dict[int, str]:
+    """Chunks go on finishing while the class is scored, and their essays must not be handed out again."""
+    rows = Measurement.objects.filter(essay__prompt=prompt, method=method).values_list("essay", "inputs")
+    stored = set(rows) if unmeasured else set()
+    return {pk: digest for pk, digest in unmeasured.items() if (pk, digest) not in stored}
 
 
 def _hand_out(prompt: Prompt, method: str, setups: list[str], unmeasured: dict[int, str]) -> None:

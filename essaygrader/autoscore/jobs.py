@@ -1,7 +1,8 @@
 """The life of a job: claimed once, then finished or failed with a reason."""
 
 import logging
-import traceback
+import threading
+from contextlib import nullcontext, suppress
 
 from django.db import InterfaceError, OperationalError
 from django.http import Http404
@@ -10,16 +11,26 @@ from django.utils import timezone
 from essaygrader.autoscore.chunks import measure_chunk
 from essaygrader.autoscore.classes import score_class
 from essaygrader.autoscore.models import MOST_ATTEMPTS, Job, JobQuerySet, Queue
+from essaygrader.autoscore.queueing import score_when_measured
 from essaygrader.autoscore.trials import score_trial
-from essaygrader.exams.locking import ExamLockedError
+from essaygrader.exams.locking import ExamLockedError, changing
+from essaygrader.exams.models import Prompt
 from scoring import InputError, ResourceError
 
 logger = logging.getLogger(__name__)
 
+# A job that kills this process takes with it the job on the other queue, which must not fail for that.
+_one_last_try_at_a_time = threading.Lock()
+
 
 def run_job(job_id: int, worker: str) -> None:
-    if not (job := Job.objects.claim(job_id, worker)):
-        return
+    is_last_try = Job.objects.queued().filter(pk=job_id, attempts__gte=MOST_ATTEMPTS - 1).exists()
+    with _one_last_try_at_a_time if is_last_try else nullcontext():
+        if job := Job.objects.claim(job_id, worker):
+            _attempt(job)
+
+
+def _attempt(job: Job) -> None:
     try:
         if job.trial:
             score_trial(job, job.trial)
@@ -39,9 +50,7 @@ def run_job(job_id: int, worker: str) -> None:
             # The other chunks would fail alike, each after its own time-out.
             _fail(job.prompt.jobs.queued().filter(method=job.method, queue=job.queue), failure, str(error))
     except Exception as error:
-        # Without its message, which may quote an essay.
-        trace = "".join(traceback.format_tb(error.__traceback__))
-        logger.error("Job %s failed with %s\n%s", job.pk, type(error).__name__, trace)
+        logger.exception("Job %s failed.", job.pk)
         _fail(job.this_attempt(), Job.Failure.UNEXPECTED, f"{type(error).__name__}: {error}")
 
 
@@ -49,8 +58,14 @@ def release(jobs: JobQuerySet) -> None:
     """Queue again the jobs that their worker let go of, but for one that keeps killing workers."""
     if jobs.exists():
         _fail(jobs.filter(attempts__gte=MOST_ATTEMPTS), Job.Failure.WORKER_LOST)
-        jobs.update(state=Job.State.QUEUED, download_percent=None)
+        jobs.filter(attempts__lt=MOST_ATTEMPTS).update(state=Job.State.QUEUED, download_percent=None)
 
 
 def _fail(jobs: JobQuerySet, failure: Job.Failure, error: str = "") -> int:
-    return jobs.update(state=Job.State.FAILED, failure=failure, error=error, finished_at=timezone.now())
+    chunks = {(job.prompt, job.method) for job in jobs.for_class().filter(queue=Queue.MODELS).select_related("prompt")}
+    count = jobs.update(state=Job.State.FAILED, failure=failure, error=error, finished_at=timezone.now())
+    for prompt, method in chunks:  # What the other chunks measured still counts.
+        with suppress(ExamLockedError, Http404), changing(prompt.exam_id):
+            if Prompt.objects.filter(pk=prompt.pk).exists():
+                score_when_measured(prompt, method)
+    return count

@@ -16,12 +16,14 @@ from django.utils import timezone
 from essaygrader.autoscore.inputs import resources
 from essaygrader.autoscore.jobs import release
 from essaygrader.autoscore.models import Job, Queue, ScoreSheet, Trial, Worker
-from essaygrader.autoscore.queueing import request_scoring, send
+from essaygrader.autoscore.outbox import send
+from essaygrader.autoscore.queueing import request_scoring
 
 logger = logging.getLogger(__name__)
 
 PULSE_SECONDS = 1
 RESENT_AT_ONCE = 20
+TIDY_SECONDS = 3600
 KEPT_FOR = timedelta(days=1)
 
 
@@ -43,7 +45,7 @@ class Pulse(bootsteps.StartStopStep):
     def run(self) -> None:
         # After a sleep of this computer or an outage of the database, every worker looks dead for a moment.
         steady_since = last_beat = time.time()
-        tidied = False
+        tidied_at, is_reachable = 0.0, True
         while not self.stopped.wait(PULSE_SECONDS):
             try:
                 close_old_connections()
@@ -53,12 +55,19 @@ class Pulse(bootsteps.StartStopStep):
                 last_beat = time.time()
                 if last_beat - steady_since > 2 * PULSE_SECONDS:
                     release(Job.objects.abandoned())
-                if not tidied and Queue.QUICK in self.queues:
-                    _tidy()
-                    tidied = True
                 self.find_work()
+                if Queue.QUICK in self.queues and last_beat - tidied_at > TIDY_SECONDS:
+                    if not tidied_at:
+                        _rescore_outdated()
+                    tidied_at = last_beat
+                    _forget_the_past()
+                is_reachable = True
             except Error as error:
-                logger.warning("The database cannot be reached: %s", type(error).__name__)
+                if is_reachable:
+                    logger.warning("The database cannot be reached (%s). Work waits for it.", type(error).__name__)
+                is_reachable = False
+            except Exception:  # A worker without a pulse would have every job taken from it.
+                logger.exception("A pulse failed.")
 
     def find_work(self) -> None:
         """An idle worker beside a waiting job means that a message was lost, or that a job was dropped half-way."""
@@ -75,13 +84,19 @@ def _show_alive(name: str, queues: list[str]) -> None:
     Worker.objects.bulk_create([worker], update_conflicts=True, unique_fields=["name"], update_fields=["seen_at"])
 
 
-def _tidy() -> None:
-    """At start-up: forget what is long finished, and redo the scores that other settings or an older version gave."""
+def _forget_the_past() -> None:
     long_ago = timezone.now() - KEPT_FOR
     Worker.objects.filter(seen_at__lt=long_ago).delete()
     Trial.objects.filter(jobs__finished_at__lt=long_ago).delete()
     Job.objects.filter(state=Job.State.DONE, finished_at__lt=long_ago).delete()
+
+
+def _rescore_outdated() -> None:
+    """Redo the scores that other settings or an older version gave."""
+    # A new job in place of one that has just killed this worker would start counting its tries afresh.
+    tried = Job.objects.for_class().filter(queue=Queue.QUICK, method=F("prompt__method")).exclude(state=Job.State.DONE)
     shown = ScoreSheet.objects.filter(method=F("prompt__method"), prompt__exam__locked_at=None)
+    shown = shown.exclude(prompt__in=tried.exclude(failure=Job.Failure.RESOURCE).values("prompt"))
     for sheet in shown.select_related("prompt").defer("scores"):
         if sheet.resources != resources():
             request_scoring(sheet.prompt)

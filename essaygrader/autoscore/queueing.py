@@ -1,24 +1,26 @@
 """Asking for work to be done."""
 
-import logging
 from collections.abc import Sequence
 from functools import partial
 
 from django.db import transaction
-from kombu.exceptions import OperationalError
 
 from essaygrader.accounts.models import User
 from essaygrader.autoscore.models import Job, Queue, Trial
-from essaygrader.celery import app
+from essaygrader.autoscore.outbox import send
 from essaygrader.exams.locking import changing
 from essaygrader.exams.models import Prompt
-
-logger = logging.getLogger(__name__)
 
 
 def request_scoring(prompt: Prompt, method: str | None = None) -> None:
     """Bring a prompt's machine scores up to date, by its own method unless one is named."""
     enqueue([Job(prompt=prompt, method=method or prompt.method, queue=Queue.QUICK)])
+
+
+def score_when_measured(prompt: Prompt, method: str) -> None:
+    """Ask for the class's scores, unless more chunks are to come. Call it inside `changing`."""
+    if not prompt.jobs.for_class().unfinished().filter(method=method, queue=Queue.MODELS).exists():
+        request_scoring(prompt, method)
 
 
 def retry_failed(prompt: Prompt, method: str | None = None) -> None:
@@ -37,11 +39,3 @@ def request_trial(prompt: Prompt, author: User, text: str) -> Trial:
 
 def enqueue(jobs: Sequence[Job]) -> None:
     transaction.on_commit(partial(send, Job.objects.bulk_create(jobs)))
-
-
-def send(jobs: Sequence[Job]) -> None:
-    try:
-        for job in jobs:
-            app.send_task("run_scoring_job", [job.pk], queue=job.queue)
-    except OperationalError:
-        logger.warning("The broker cannot be reached. Queued jobs will be sent when it is back.")

@@ -78,14 +78,15 @@ class Snapshot:
 
 
 def store_measurements(setup: Setup, rows: Iterable[tuple[int, str, scoring.Measurement]]) -> None:
-    """Keep (essay id, digest, measurement) rows, but for essays deleted meanwhile. Call it inside `changing`."""
+    """Keep (essay id, digest, measurement) rows, unless the essay has changed or gone. Call it inside `changing`."""
     new: Sequence[Measurement] = [
         Measurement(essay_id=pk, method=setup.method, setup=setup.digest(""), inputs=inputs, data=data)
         for pk, inputs, data in rows
     ]
-    existing = set(Essay.objects.filter(pk__in=[row.essay_id for row in new]).values_list("pk", flat=True))
+    essays = Essay.objects.filter(pk__in=[row.essay_id for row in new]).values_list("pk", "text")
+    current = {pk: setup.digest(text) for pk, text in essays}
     Measurement.objects.bulk_create(
-        [row for row in new if row.essay_id in existing],
+        [row for row in new if row.inputs == current.get(row.essay_id)],
         update_conflicts=True,
         unique_fields=["essay", "method", "setup"],
         update_fields=["inputs", "data"],

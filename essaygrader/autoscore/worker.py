@@ -1,12 +1,12 @@
 """Running workers inside this process, be it the server or a worker of its own."""
 
+import logging
 import os
 import secrets
 import signal
 import socket
 import sys
 import threading
-import traceback
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 
@@ -16,11 +16,16 @@ from django.db.models import F
 from essaygrader.autoscore.models import Job, Worker
 from essaygrader.celery import build_app
 
+logger = logging.getLogger(__name__)
+
+MOST_THREADS = 8  # Beyond this, another worker does more than another thread.
+
 
 @contextmanager
 def working(queues: Sequence[str]) -> Iterator[list[threading.Thread]]:
     """Run a worker thread for each queue. Leaving the block ends the process."""
     sys.setswitchinterval(0.001)  # The tokeniser holds the interpreter's lock; pages should not wait for it.
+    _cap_model_threads()
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     names = {queue: f"{queue}@{socket.gethostname()}:{os.getpid()}:{secrets.token_hex(2)}" for queue in queues}
     status = 0
@@ -29,7 +34,7 @@ def working(queues: Sequence[str]) -> Iterator[list[threading.Thread]]:
     except KeyboardInterrupt:
         pass
     except Exception:
-        traceback.print_exc()
+        logger.exception("Stopping after an error.")
         status = 1
     with suppress(Error):
         # Being stopped on purpose is not one of a job's three tries.
@@ -37,6 +42,13 @@ def working(queues: Sequence[str]) -> Iterator[list[threading.Thread]]:
         mine.update(state=Job.State.QUEUED, attempts=F("attempts") - 1)
         Worker.objects.filter(name__in=names.values()).delete()
     os._exit(status)  # A thread inside torch can be neither interrupted nor safely left to the interpreter's exit.
+
+
+def _cap_model_threads() -> None:
+    """torch reads these when it is first imported. Left alone, it takes every core and spins on them while idle."""
+    cpus = os.cpu_count() or 1
+    os.environ.setdefault("OMP_NUM_THREADS", str(min(cpus, max(2, cpus // 2), MOST_THREADS)))
+    os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
 
 
 def _start(queue: str, name: str) -> threading.Thread:
@@ -51,6 +63,6 @@ def _start(queue: str, name: str) -> threading.Thread:
         without_mingle=True,
         without_gossip=True,
     )
-    thread = threading.Thread(target=worker.start, name=queue, daemon=True)
+    thread = threading.Thread(target=worker.start, name=name, daemon=True)
     thread.start()
     return thread

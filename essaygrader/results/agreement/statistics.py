@@ -1,7 +1,7 @@
 """Agreement figures for pages and for the export. The formulas are in `scoring.agreement`."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -59,7 +59,11 @@ def against_first(sample: Sample) -> Figure:
 
 
 def against_final(sample: Sample) -> Figure:
-    return _machine_figure(_("Machine and final score"), sample, sample.final)
+    figure = _machine_figure(_("Machine and final score"), sample, sample.final)
+    if not figure.note and any(each.outcome.second_needed and not each.final for each in sample.readings):
+        # Where the machine reads second, the essays that it agrees on are the first to be final.
+        return replace(figure, note=_("May be too high until the second readings are done"))
+    return figure
 
 
 def full_statistics(sample: Sample) -> list[Row]:

@@ -1,0 +1,48 @@
+"""How well `crater` tells right answers from wrong ones, as Ishioka measures it."""
+
+import math
+from collections.abc import Sequence
+from statistics import fmean
+from typing import NamedTuple
+
+from essaygrader.exams.models import Prompt
+from essaygrader.exams.rubric import Axis
+from essaygrader.marking.outcomes import Outcome
+from essaygrader.results.agreement.comparison import Run
+from scoring import Result
+from scoring.published.crater import CurvePoint, DecisionQuality, decision_quality
+
+
+class Dot(NamedTuple):
+    point: CurvePoint
+    x: float
+    y: float
+    """Both are percentages of the drawing, from its top left corner."""
+    is_current: bool
+
+    @property
+    def floor(self) -> float:
+        """Rounded down, so that a teacher who types it in gets this very point."""
+        return math.floor(self.point.recall_floor * 1000) / 1000
+
+
+class Curve(NamedTuple):
+    quality: DecisionQuality
+    dots: list[Dot]
+    """Empty while no answer is right by people's marks."""
+    sentence_correctness: float | None
+
+
+def recall_precision_curve(prompt: Prompt, run: Run, outcomes: Sequence[Outcome], axis: Axis) -> Curve:
+    rated = [each for each in outcomes if each.in_statistics and each.means and each.essay_id in run.scores]
+    details = [run.scores[each.essay_id]["details"] for each in rated]
+    truths = [each.final[axis.key] >= prompt.right_from for each in rated]
+    quality = decision_quality([Result(details=each) for each in details], truths, prompt.precision_threshold)
+    current = next((point for point in reversed(quality.curve) if point.recall_floor >= prompt.recall_floor), None)
+    dots = [
+        Dot(point, round(100 * point.hit_rate, 2), round(100 * (1 - point.precision), 2), point is current)
+        for point in quality.curve
+        if point.hit_rate is not None
+    ]
+    correctness = [each["sentence_correctness"] for each in details if "sentence_correctness" in each]
+    return Curve(quality, dots, fmean(correctness) if correctness else None)

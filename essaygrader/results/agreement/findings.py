@@ -1,0 +1,95 @@
+"""What the report points a teacher to: essays worth a second look, and what the class did not learn."""
+
+import heapq
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from typing import NamedTuple
+
+import scoring
+from essaygrader.autoscore.scores import MachineScore
+from essaygrader.exams.models import Essay, Prompt
+from essaygrader.marking.outcomes import Outcome
+from essaygrader.results.agreement.charts import Bar
+from essaygrader.results.agreement.samples import Reading, Sample
+from scoring import Coverage
+
+LISTED = 8
+
+
+class EssayLine(NamedTuple):
+    outcome: Outcome
+    first: int | None
+    second: int | None
+    final: int | None
+    machine: int | None
+
+
+def essay_lines(readings: Iterable[Reading], key: str) -> list[EssayLine]:
+    return [
+        EssayLine(
+            each.outcome,
+            each.first.get(key),
+            each.outcome.marks[1].scores[key] if len(each.outcome.marks) == 2 else None,
+            each.final.get(key),
+            each.machine.scores.get(key) if each.machine else None,
+        )
+        for each in readings
+    ]
+
+
+def machine_disagreements(sample: Sample) -> list[EssayLine]:
+    gaps = abs(sample.machine - sample.final).tolist()
+    return _largest(sample, gaps)
+
+
+def rater_disagreements(sample: Sample) -> list[EssayLine]:
+    """Among all double-marked essays, whatever called the second rater."""
+    key = sample.axis.key
+    marks = (reading.outcome.marks for reading in sample.readings)
+    return _largest(sample, [abs(each[0].scores[key] - each[-1].scores[key]) if each else 0 for each in marks])
+
+
+def _largest(sample: Sample, gaps: Sequence[float]) -> list[EssayLine]:
+    indices = heapq.nlargest(LISTED, (index for index, gap in enumerate(gaps) if gap > 0), key=gaps.__getitem__)
+    return essay_lines([sample.readings[index] for index in indices], sample.axis.key)
+
+
+class MissedPoint(NamedTuple):
+    prompt: Prompt
+    text: str
+    n: int
+    missing: int
+    partly: int
+    is_provisional: bool
+
+    @property
+    def missing_bar(self) -> Bar:
+        return Bar.between(0, self.missing, 0, self.n)
+
+    @property
+    def partly_bar(self) -> Bar:
+        return Bar.between(self.missing, self.missing + self.partly, 0, self.n)
+
+
+def missed_key_points(
+    prompts: Sequence[Prompt], outcomes: Sequence[Outcome], machine: Mapping[int, MachineScore]
+) -> list[MissedPoint]:
+    """The most missed first, as the machine judges them, marked or not."""
+    judged = defaultdict(list)
+    for outcome in outcomes:
+        if (score := machine.get(outcome.essay_id)) and score.coverage and not score.is_stale:
+            judged[outcome.prompt.pk].append(score)
+    promoted = Essay.objects.filter(prompt__in=prompts, is_model_answer=True).order_by("-pk")
+    first_promoted = dict(promoted.values_list("prompt", "text"))
+    points = []
+    for prompt in prompts:
+        if scores := judged[prompt.pk]:
+            model_answers = prompt.model_answers or [first_promoted.get(prompt.pk, "")]
+            texts = scoring.key_points_of(scoring.Prompt(model_answers=model_answers, key_points=prompt.key_points))
+            provisional = any(score.is_provisional for score in scores)
+            for text, *coverage in zip(texts, *(score.coverage for score in scores), strict=False):
+                counts = Counter(coverage)
+                missing, partly = counts[Coverage.MISSING], counts[Coverage.PARTLY]
+                points.append(MissedPoint(prompt, text, len(scores), missing, partly, provisional))
+    points.sort(key=lambda point: (point.missing / point.n, point.partly / point.n), reverse=True)
+    return points[:LISTED]

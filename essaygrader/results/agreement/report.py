@@ -1,0 +1,67 @@
+"""The agreement of one prompt or of a whole exam, axis by axis."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from essaygrader.exams.models import Prompt
+from essaygrader.exams.rubric import Axis
+from essaygrader.results.agreement.samples import Reading, Sample, by_prompt
+from essaygrader.results.agreement.statistics import Row, full_statistics
+from essaygrader.results.agreement.verdicts import LOWEST_QWK, Standing, Verdict, verdict_on
+
+
+@dataclass
+class Section:
+    """One axis, over the prompts that have it on the same scale."""
+
+    slug: str
+    label: str
+    sample: Sample
+    verdicts: dict[Prompt, Verdict]
+    """Of each of those prompts alone."""
+
+    @cached_property
+    def verdict(self) -> Verdict:
+        return verdict_on(self.sample)
+
+    @cached_property
+    def rows(self) -> list[Row]:
+        return full_statistics(self.sample)
+
+    @property
+    def could_change(self) -> bool:
+        low, high = self.rows[0].statistics.interval or (0, 0)
+        return self.verdict.standing in (Standing.MEETS, Standing.SHORT) and low < LOWEST_QWK < high
+
+    @property
+    def hidden_shortfalls(self) -> list[str]:
+        """The prompts that fall short although all together do not."""
+        if self.verdict.standing is not Standing.MEETS:
+            return []
+        return [prompt.label for prompt, verdict in self.verdicts.items() if verdict.standing is Standing.SHORT]
+
+
+def sections_of(prompts: Sequence[Prompt], readings: Sequence[Reading]) -> list[Section]:
+    """Prompts are pooled only where an axis has the same name and scale, and follows the same machine axis."""
+    grouped = by_prompt(readings)
+    alike: dict[tuple, dict[Prompt, Axis]] = defaultdict(dict)
+    for prompt in prompts:
+        for axis in prompt.axes:
+            alike[axis.key, axis.name, axis.low, axis.high, axis.follows][prompt] = axis
+    names = Counter(name for _key, name, *_rest in alike)
+    keys: set[str] = set()
+    sections = []
+    for axes in alike.values():
+        first, axis = next(iter(axes.items()))
+        slug = f"{axis.key}.{first.number}" if axis.key in keys else axis.key
+        keys.add(axis.key)
+        label = axis.name if names[axis.name] == 1 else f"{axis.name} ({', '.join(each.label for each in axes)})"
+        pooled = Sample(axis, [reading for prompt in axes for reading in grouped[prompt.pk]])
+        if len(axes) == 1:
+            verdicts = {first: verdict_on(pooled)}
+        else:
+            verdicts = {prompt: verdict_on(Sample(axis, grouped[prompt.pk])) for prompt in axes}
+        sections.append(Section(slug, label, pooled, verdicts))
+    return sections

@@ -1,0 +1,52 @@
+"""What the machine as second reader would have saved, and at what cost, on essays that were marked twice anyway."""
+
+from collections import Counter
+from collections.abc import Sequence
+from functools import cache
+from typing import NamedTuple
+
+from essaygrader.marking.outcomes import Status
+from essaygrader.results.agreement.reasons import Reason
+from essaygrader.results.agreement.samples import Reading
+from essaygrader.results.agreement.second_reading import can_check, doubts
+
+
+class Preview(NamedTuple):
+    essays: int
+    passed: int
+    """The essays on which the machine has no doubts."""
+    saved: int
+    """Of those, the ones that the audit is expected to leave."""
+    changed: int
+    """Of the passed, the ones whose final score is not the first rater's on some axis."""
+    disputed: int
+    """Of the passed, the ones that still await a third reading."""
+    unsettled: int
+    """Left out, for want of a settled machine score."""
+    reasons: list[tuple[str, int]]
+
+
+def preview(readings: Sequence[Reading], machine_gap: float, audit_percent: int) -> Preview:
+    is_checkable = cache(can_check)
+    pairs = [reading for reading in readings if reading.second]
+    reasons: Counter[Reason] = Counter()
+    passed, unsettled = [], 0
+    for pair in pairs:
+        prompt, score = pair.outcome.prompt, pair.machine
+        if not is_checkable(prompt):
+            reasons[Reason.UNCHECKED] += 1
+        elif not (score and score.is_settled):
+            unsettled += 1
+        elif found := doubts(prompt.axes, pair.first, score, machine_gap):
+            reasons.update(found)
+        else:
+            passed.append(pair)
+    return Preview(
+        essays=len(pairs) - unsettled,
+        passed=len(passed),
+        saved=round(len(passed) * (100 - audit_percent) / 100),
+        changed=sum(pair.final != pair.first for pair in passed if pair.final),
+        disputed=sum(pair.outcome.status is Status.DISPUTED for pair in passed),
+        unsettled=unsettled,
+        reasons=[(str(reason.label), count) for reason, count in reasons.most_common()],
+    )

@@ -1,0 +1,1 @@
+"""The agreement report, the second reader and the comparison of methods."""

@@ -1,6 +1,5 @@
 """The default scorer. docs/scoring.md describes how it works."""
 
-import hashlib
 import math
 from collections import defaultdict
 from collections.abc import Sequence
@@ -13,9 +12,10 @@ from scoring.auto.classroom import Classroom, find_twins
 from scoring.auto.key import key_for
 from scoring.auto.learning import learn
 from scoring.auto.meaning import Reader, chosen_models
-from scoring.auto.measuring import evidence_of, measurement_of
+from scoring.auto.measuring import evidence_of, measure_answers
 from scoring.auto.prior import estimate, weights_for
 from scoring.method import Method
+from scoring.models.cache import digest
 from scoring.types import AXES, Coverage, Evidence, Flag, Measurement, Options, Progress, Prompt, Result, Target
 
 CHUNK = 8
@@ -38,9 +38,7 @@ class Auto(Method):
         reader = Reader(key, options, progress)
         measurements = []
         for start in range(0, len(answers), CHUNK):
-            passages = [key.read(answer) for answer in answers[start : start + CHUNK]]
-            for passage, meaning in zip(passages, reader.read(passages), strict=True):
-                measurements.append(measurement_of(key, passage, meaning))
+            measurements += measure_answers(key, reader, answers[start : start + CHUNK])
             progress("measure", len(measurements), len(answers))
         return measurements
 
@@ -73,8 +71,8 @@ def group_identical(answers: Sequence[str]) -> list[list[int]]:
     """
     groups = defaultdict(list)
     for index, answer in enumerate(answers):
-        groups[hashlib.blake2b(answer.encode(errors="surrogatepass")).digest()].append(index)
-    return [groups[digest] for digest in sorted(groups)]
+        groups[digest(answer)].append(index)
+    return [groups[key] for key in sorted(groups)]
 
 
 def _score(prompt: Prompt, room: Classroom, groups: Sequence[Sequence[int]], target: Target) -> np.ndarray:

@@ -34,7 +34,10 @@ class Classroom:
         names = [name for name in measurements[0]["signals"] if all(name in found["signals"] for found in measurements)]
         self.own_signals = {name: np.array([found["signals"][name] for found in measurements]) for name in names}
         self.is_worthless = np.array([found["worthless"] for found in measurements])
-        self.class_signals = self._consensus() if self.size > 1 else {}
+        self.openness = measurements[0]["openness"]
+        # How close any answer comes to the question depends on the question, so only classmates give it a meaning.
+        relative = {"restating": self.own_signals.pop("restating")} if "restating" in names else {}
+        self.class_signals = relative | self._consensus() if self.size > 1 else {}
         self.features = self._features()
         """A row for each answer, such that the product of two rows is how alike the answers are."""
 

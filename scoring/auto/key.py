@@ -1,6 +1,8 @@
 """The answer key: a prompt's texts, analysed once for all of its answers."""
 
+import itertools
 import math
+import re
 from collections.abc import Iterable
 from dataclasses import replace
 from functools import lru_cache
@@ -11,13 +13,24 @@ from scoring.types import Options, Prompt
 
 GIVEN_AWAY = 0.2
 """The weight of a word that the question already has."""
+OPEN_QUESTION = re.compile(
+    "あなた|身近|身の(?:回|まわ)り|自(?:分|身|ら)(?:の|で|なり)(?!言葉)|(?:考え|意見|見解)を[^。]{0,20}(?:述べ|書|論|まとめ)"
+    "|どう(?:思|考え)|提案(?:しな|せよ|して)|自由に(?:述べ|書|論)"
+    r"|(?i:\byour (?:own (?!words)|opinion|view|experience|life|choice))"
+)
+
+_ids = itertools.count()
 
 
 class Key:
     def __init__(self, prompt: Prompt, options: Options) -> None:
+        self.id = next(_ids)
         self.prompt, self.language = prompt, prompt.language
-        self.analyser, self._options = analyser_for(prompt, options), options
+        self.analyser, idf = analyser_for(prompt, options), idf_for(prompt, options)
+        self._rarity = lru_cache(maxsize=10_000)(lambda word: math.sqrt(idf(word) + 0.1))
         self.question = self.read(prompt.question)
+        self.is_open = bool(OPEN_QUESTION.search(prompt.question))
+        """Whether it asks for the student's own example or view, so that a good answer may be unlike the model."""
         self.lecture = self.read(prompt.reference_text)
         self.points = [self.read(point) for point in key_points_of(prompt)]
         together = ["\n".join(prompt.key_points)] if prompt.key_points else []
@@ -36,9 +49,9 @@ class Key:
 
     def weight(self, words: Iterable[str], given_away: float = GIVEN_AWAY) -> float:
         """How much the words show: rare ones more, and the question's own little."""
-        idf, given = idf_for(self.prompt, self._options), self.question.words
+        given = self.question.words
         # fsum is exact, so the order in which a set gives its words cannot matter.
-        return math.fsum(math.sqrt(idf(word) + 0.1) * (given_away if word in given else 1) for word in words)
+        return math.fsum([self._rarity(word) * (given_away if word in given else 1) for word in words])
 
 
 def key_for(prompt: Prompt, options: Options) -> Key:

@@ -17,6 +17,7 @@ PRIOR_RATINGS = 6
 """The prior's spread and error count as much as this many ratings."""
 LONGEST_STRETCH = 2.5
 SHAPING = 0.6
+RATERS_SPREAD = 0.3
 
 
 def learn(prior: Prior, likeness: np.ndarray, ratings: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -50,8 +51,10 @@ def learn(prior: Prior, likeness: np.ndarray, ratings: np.ndarray) -> tuple[np.n
     learnt = stretched + SHAPING * count / (count + PRIOR_RATINGS) * (shaped - stretched)
     values = np.clip(np.where(count > 0, learnt, shares), 0, 1)
 
-    noise = (fit.misfit + PRIOR_RATINGS * 0.03) / (count + PRIOR_RATINGS)
-    return values, np.sqrt(noise * (1 + fit.leverage) + (values - np.clip(mean + deviation, 0, 1)) ** 2)
+    # Large errors gather in the middle of the scale, and where the raters' lesson and the signals disagree.
+    untaught = 2 * (1 - prior.validity) * RATERS_SPREAD**2
+    variance = (fit.misfit * (1 + fit.leverage) + PRIOR_RATINGS * untaught) / (count + PRIOR_RATINGS)
+    return values, np.sqrt(variance * (0.5 + 4 * values * (1 - values)) + (values - shares.clip(0, 1)) ** 2 / 4)
 
 
 def _others(ratings: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

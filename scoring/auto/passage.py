@@ -47,7 +47,7 @@ class Passage:
 
 
 def read_passage(text: str, analyser: Analyser, language: str) -> Passage:
-    tokens, terms, spans = analyser.tokens(text), analyser.terms(text), sentence_spans(text)
+    (tokens, terms), spans = analyser.tokens_and_terms(text), sentence_spans(text)
     sentences = [
         Sentence(
             text[start:end],

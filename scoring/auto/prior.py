@@ -15,11 +15,13 @@ WEIGHTS_FILE = Path(__file__).with_name("weights.json")
 RIDGE = 0.2
 HALF_TRUSTED = 6
 """The number of classmates at which comparing with them counts half of what it can."""
-CURVE = 0.4
+CURVE = 0.25
 """How far a large class's mean is moved to the usual one, because some questions' signals run high and others' low."""
-EVENING = 0.7
+EVENING = 0.6
 """How far its spread is moved to the usual one."""
-NEIGHBOURS = 0.5
+NARROWEST = 0.5
+NEIGHBOURS = 0.7
+OPEN_SHIFT, OPEN_GAIN = 1.1, 0.3
 
 
 @dataclass(frozen=True)
@@ -89,10 +91,12 @@ def estimate(weights: Weights, room: Classroom, steps: int) -> Prior:
     coefficients, validity = weights.solved(list(every))
     merit = alone
     if weights.is_curved:
+        gain = 1 + OPEN_GAIN * room.openness
+        alone = gain * (alone + OPEN_SHIFT * room.openness)
         trust = (room.size - 1) / (room.size - 1 + HALF_TRUSTED)
-        standing = trust * _with_neighbours(signals @ coefficients, room) + (1 - trust) * (alone - alone.mean())
+        standing = trust * gain * _with_neighbours(signals @ coefficients, room) + (1 - trust) * (alone - alone.mean())
         # A class of equally good answers has only noise to spread out, so it is never stretched far.
-        evening = np.clip(standing.std(), 0.5, 2) ** (-EVENING * trust)
+        evening = np.clip(standing.std(), NARROWEST, 2) ** (-EVENING * trust)
         merit = (1 - CURVE * trust) * alone.mean() + evening * standing
     return Prior(merit, to_shares(weights, merit, steps), signals, validity)
 

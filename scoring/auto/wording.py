@@ -1,7 +1,7 @@
 """The signals that come from comparing words."""
 
 import math
-from collections.abc import Sequence, Set
+from collections.abc import Collection, Set
 
 from scoring.auto.key import GIVEN_AWAY, Key
 from scoring.auto.passage import Passage, Sentence
@@ -14,7 +14,7 @@ FULL_VOCABULARY = 12
 def wording_signals(key: Key, answer: Passage) -> dict[str, float]:
     signals = {
         "terms": 1 - math.exp(-key.weight(answer.words & key.taught) / FULL_VOCABULARY),
-        "echo": share(list(answer.words), key.question.words),
+        "echo": share(answer.words, key.question.words),
         "lifted": share(answer.shingles, key.lecture_wording),
         "reversals": math.log1p(reversals(answer.claims, key.truths)),
     }
@@ -22,12 +22,11 @@ def wording_signals(key: Key, answer: Passage) -> dict[str, float]:
         # The first matches tell more than the last, hence the square roots.
         signals["recall"] = math.sqrt(max(recall(key, model, answer) for model in key.models))
         signals["letters"] = math.sqrt(max(letter_recall(key, model, answer) for model in key.models))
-        usual = min(len(model.grams) for model in key.models)
-        signals["length"] = math.log(0.1 + min(1.5, len(answer.grams) / (usual or 1)))
+        signals["length"] = math.log(0.1 + min(1.5, len(answer.grams) / (len(key.models[0].grams) or 1)))
     return signals
 
 
-def share(items: Sequence[str], among: Set[str]) -> float:
+def share(items: Collection[str], among: Set[str]) -> float:
     return sum(item in among for item in items) / len(items) if items else 0.0
 
 
@@ -46,4 +45,6 @@ def letter_recall(key: Key, model: Passage, answer: Passage | Sentence) -> float
 
 
 def nearest_model(key: Key, answer: Passage) -> Passage:
+    if len(key.models) == 1:
+        return key.models[0]
     return max(key.models, key=lambda model: recall(key, model, answer) + letter_recall(key, model, answer))

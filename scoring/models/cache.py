@@ -49,6 +49,11 @@ class Memory:
 memory = Memory(MEMORY_BYTES)
 
 
+def digest(item: object) -> bytes:
+    """Sixteen bytes that stand for anything that JSON can hold."""
+    return hashlib.blake2b(json.dumps(item).encode(), digest_size=16).digest()
+
+
 def remembered(
     source: str,
     inputs: Sequence[Input],
@@ -56,7 +61,7 @@ def remembered(
     folder: Path | str | None = None,
 ) -> list[np.ndarray]:
     """A flat array for each input, computing only those that `source` has not given before."""
-    keys = [hashlib.blake2b(json.dumps([source, item]).encode(), digest_size=16).digest() for item in inputs]
+    keys = [digest([source, item]) for item in inputs]
     found = {key: value for key in keys if (value := memory.get(key)) is not None}
     if folder is not None and (wanted := set(keys) - found.keys()):
         with _database(folder) as database:

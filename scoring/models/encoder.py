@@ -24,11 +24,11 @@ class Encoder:
 
     def __init__(self, model: Path | str, cache: Path | str | None, progress: Progress) -> None:
         self._model, self._cache, self._progress = model, cache, progress
-        self._source = f"encoder {identify(model, progress)}"
+        self.source = f"encoder {identify(model, progress)}"
 
     def encode(self, texts: Sequence[Sequence[str]]) -> list[np.ndarray]:
         """For each text, given as its sentences, a row of unit length for each sentence."""
-        arrays = remembered(self._source, texts, lambda new: list(map(self._compute, new)), self._cache)
+        arrays = remembered(self.source, texts, lambda new: list(map(self._compute, new)), self._cache)
         return [array.reshape(len(text), -1) for array, text in zip(arrays, texts, strict=True)]
 
     def _compute(self, sentences: Sequence[str]) -> np.ndarray:

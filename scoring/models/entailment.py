@@ -32,22 +32,22 @@ class Verdict(NamedTuple):
     """The vector that the model read them from."""
 
 
-class Entailment:
+class Judge:
     """Downloads its model at once, but loads it only for a pair that it has not seen."""
 
     def __init__(self, model: Path | str, precision: str | None, cache: Path | str | None, progress: Progress) -> None:
         if precision is not None and precision not in BATCH_TOKENS:
             raise InputError(f"Unknown precision {precision!r}. Choose from: {', '.join(BATCH_TOKENS)}.")
         self._folder, self._precision, self._cache = locate(model, progress), precision, cache
-        self._source = f"entailment {identify(self._folder, progress)} {precision}"
+        self.source = f"entailment {identify(self._folder, progress)} {precision}"
 
     def judge(self, pairs: Sequence[Pair]) -> list[Verdict]:
-        arrays = remembered(self._source, pairs, self._compute, self._cache)
+        arrays = remembered(self.source, pairs, self._compute, self._cache)
         return [Verdict(float(array[0]), float(array[1]), array[2:]) for array in arrays]
 
     def _compute(self, pairs: list[Pair]) -> list[np.ndarray]:
         with _running:
-            return list(_classifier(self._source, self._folder, self._precision).classify(pairs))
+            return list(_classifier(self.source, self._folder, self._precision).classify(pairs))
 
 
 class _Classifier:

@@ -26,11 +26,16 @@ def likely_matches(unknown: Mapping[str, str], roster: Mapping[str, str]) -> dic
             candidates = (candidates & found if candidates else found) or candidates
         if len(candidates) == 1:
             [match] = candidates
-            names = set(simplify(name)), set(simplify(roster[match]))
             # Ids in a class are all one slip apart, so that clue alone does not outweigh another person's name.
-            if not all(names) or names[0] & names[1] or next(_clues(code, "")) == next(_clues(match, "")):
+            if not are_unlike(name, roster[match]) or next(_clues(code, "")) == next(_clues(match, "")):
                 matches[code] = match
     return matches
+
+
+def are_unlike(name: str, other: str) -> bool:
+    """Whether two names are both given, and have not one character in common."""
+    first, second = set(simplify(name)), set(simplify(other))
+    return bool(first and second) and first.isdisjoint(second)
 
 
 def _clues(code: str, name: str) -> Iterator[set[tuple[str, str]]]:

@@ -176,8 +176,9 @@ def _without_repeats(records: list[Record], times: list[Column], questions: list
     orders = day_orders(_label(record.row, times) for record in records)
     for group in repeated:
         written = [each for each in group if any(value not in ("", "-") for value in each.values)] or group
-        last = latest([_label(each.row, times) for each in written], orders) if len(written) > 1 else 0
-        by_time &= last is not None
+        stamps = [_label(each.row, times) for each in written]
+        last = latest(stamps, orders) if len(written) > 1 else 0
+        by_time &= last is not None and stamps.count(stamps[last]) == 1
         group[:] = [written[-1 if last is None else last]]
     if by_time and times:
         offer = gettext_noop("Keep each student's latest submission that is not blank")

@@ -14,7 +14,7 @@ from essaygrader.exams.setting import add_prompt
 from essaygrader.exams.uploads.destinations import is_generic, number_in, prompt_worded
 from essaygrader.exams.uploads.preview import FIRST_ROWS, Preview, Select, digest, listed, roles_named
 from essaygrader.formats.essays import Submission, essays_in
-from essaygrader.formats.matching import likely_matches
+from essaygrader.formats.matching import are_unlike, likely_matches
 from essaygrader.formats.reading import Choices, Reading
 from essaygrader.formats.sheets import Role
 from essaygrader.formats.sources import Sources
@@ -60,6 +60,7 @@ class EssayPreview(Preview):
         for prompt_id, code, text in essays.values_list("prompt", "student__code", "text"):
             self.stored[prompt_id][code] = text
 
+        self._check_names()
         self.submissions = self._with_absences(self._on_the_roster(self.submissions))
         self.destinations = self._destinations(list(exam.prompts.all()))
         self.used = [each for each in self.destinations if each.prompt or each.select.value == NEW]
@@ -85,6 +86,20 @@ class EssayPreview(Preview):
         if not added + corrected:
             return _("These essays were already here, so none has changed.")
         return _("Imported: %(added)s new and %(corrected)s changed essays.") % {"added": added, "corrected": corrected}
+
+    def _check_names(self) -> None:
+        """A mistyped id, or Moodle's participant number, may happen to be someone else's id."""
+        unlike = [
+            f"{student} ≠ {name}"
+            for code, name, _answers in self.submissions
+            if (student := self.students.get(code)) and student.on_roster and are_unlike(name, student.name)
+        ]
+        if unlike:
+            self.ask(
+                _("The roster has another name for these ids: %(students)s (%(count)s in all).")
+                % {"students": listed(unlike), "count": len(unlike)},
+                _("They are the same student"),
+            )
 
     def _on_the_roster(self, submissions: list[Submission]) -> list[Submission]:
         """Ask about each id that the roster lacks, and give the submissions under the ids that were chosen."""

@@ -155,3 +155,8 @@ def test_an_id_that_is_not_on_the_roster_is_asked_about(exam, prompt, upload):
     page.change({page.selects("student-")[1]: "skip"}).confirm(tick=True)
     assert stored(exam) == {(1, "00123"): A}
     assert list(map(str, exam.students.all())) == ["00123 山田 太郎", "00124 鈴木 花子"]
+
+
+def test_someone_elses_id_is_asked_about(exam, prompt, upload):
+    upload("学籍番号,氏名\n001,山田 太郎\n002,佐藤 葵", kind="roster").confirm()
+    assert "002 佐藤 葵 ≠ 鈴木 (1 in all)" in upload(CLASS).text

@@ -1,18 +1,15 @@
 """`wdmidf` against the plain script that a researcher would write, each in a new process, by CPU time."""
 
-import json
 import math
-import random
-import sys
 import time
 from collections import Counter
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
-from importlib.resources import files
 from multiprocessing import get_context
 
+from benchmarks.essays import CHARACTERS, new_essays
+
 ESSAYS = 2_000
-CHARACTERS = 250
 RUNS = 3
 
 Scorer = Callable[[str, list[str]], list[int | None]]
@@ -44,7 +41,7 @@ def library(model_answer: str, essays: list[str]) -> list[int | None]:
 
 
 def measure() -> list[tuple[str, str]]:
-    model_answer, essays = _class()
+    model_answer, *essays = new_essays(2 * ESSAYS + 1)
     plain, ours = [], []
     for _ in range(RUNS):
         plain.append(_in_new_process(plain_script, model_answer, essays))
@@ -59,15 +56,6 @@ def measure() -> list[tuple[str, str]]:
     return lines
 
 
-def _class() -> tuple[str, list[str]]:
-    """Twice ESSAYS different essays, drawn from the sentences of the demo's answers."""
-    answers = (files("essaygrader") / "demo" / "answers.jsonl").read_text(encoding="utf-8").splitlines()
-    sentences = [f"{part}。" for line in answers for part in json.loads(line)["text"].split("。") if part]
-    draw = random.Random(0)
-    model_answer, *essays = ("".join(draw.sample(sentences, 15))[:CHARACTERS] for _ in range(2 * ESSAYS + 1))
-    return model_answer, essays
-
-
 def _in_new_process(scorer: Scorer, model_answer: str, essays: list[str]) -> list[float]:
     with ProcessPoolExecutor(1, mp_context=get_context("spawn")) as pool:
         return pool.submit(_time_two_classes, scorer, model_answer, essays).result()
@@ -80,7 +68,3 @@ def _time_two_classes(scorer: Scorer, model_answer: str, essays: list[str]) -> l
         scorer(model_answer, half)
         seconds.append(time.process_time() - start)
     return seconds
-
-
-if __name__ == "__main__":
-    sys.stdout.writelines(f"{what}: {result}\n" for what, result in measure())

@@ -1,0 +1,1 @@
+"""Speed, measured beside a baseline in the same run: `python -m benchmarks`. docs/speed.md has the figures."""

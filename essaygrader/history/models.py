@@ -36,6 +36,7 @@ class Action(models.TextChoices):
     ANCHOR_CHANGED = "anchor_changed", _("Anchor essay changed")
     DEDUCTED = "deducted", _("Deduction changed")
     POINTS_CONFIRMED = "points_confirmed", _("Key points confirmed")
+    SECOND_RATERS_CALLED = "second_raters_called", _("Essays sent to a second rater")
     EXPORTED = "exported", _("Exported")
 
 

@@ -19,10 +19,10 @@ def pin_anchor(essay: Essay, axis: Axis, level: int, note: str, actor: User) -> 
         essay_event(essay, actor, Action.ANCHOR_CHANGED, before, on_record([axis], {axis.key: level}, note=note)).save()
 
 
-def unpin_anchor(essay: Essay, axis_key: str, actor: User) -> None:
+def unpin_anchor(essay: Essay, axis: Axis, actor: User) -> None:
     with changing(essay.prompt.exam_id):
-        if old := essay.anchors.filter(axis=axis_key).first():
-            before = on_record(essay.prompt.axes, {axis_key: old.level}, note=old.note)
+        if old := essay.anchors.filter(axis=axis.key).first():
+            before = on_record([axis], {axis.key: old.level}, note=old.note)
             essay_event(essay, actor, Action.ANCHOR_CHANGED, before).save()
             old.delete()
 

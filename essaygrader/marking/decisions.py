@@ -1,6 +1,5 @@
 """What a teacher or third reader decides about one essay."""
 
-from django.db.models import F
 from django.utils import timezone
 
 from essaygrader.accounts.models import User
@@ -90,7 +89,7 @@ def keep_marks(essay: Essay, actor: User) -> None:
     """Say that a correction of the text makes no difference to the marks."""
     with changing(essay.prompt.exam_id):
         essay = _reloaded(essay)
-        older = {"essay": essay, "essay_revision__lt": F("essay__revision")}
+        older = {"essay": essay, "essay_revision__lt": essay.revision}
         kept = essay.assignments.confirmed().filter(**older).update(essay_revision=essay.revision)
         kept += Decision.objects.filter(**older).update(essay_revision=essay.revision)
         if kept:

@@ -1,8 +1,11 @@
+import hashlib
+import json
 from collections.abc import Sequence
 from typing import Any
 
 from django import forms
 from django.db.models import QuerySet
+from django.http import QueryDict
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
@@ -10,7 +13,8 @@ from essaygrader.accounts.models import User
 from essaygrader.exams.models import Exam, Prompt
 from essaygrader.exams.rubric import Axis, Scores
 from essaygrader.marking.drafts import MAX_COMMENT_CHARACTERS, Intent, Save
-from essaygrader.marking.outcomes import full_points
+from essaygrader.marking.models import Decision
+from essaygrader.marking.outcomes import Outcome, full_points
 
 
 class SaveForm(forms.Form):
@@ -55,8 +59,8 @@ class ColleagueForm(DutiesForm):
     user = forms.ModelChoiceField(User.objects.none(), label=_("Colleague"), empty_label=None)
     field_order = ["user"]
 
-    def __init__(self, people: QuerySet[User], *args: Any) -> None:
-        super().__init__(*args, auto_id="colleague_%s")
+    def __init__(self, people: QuerySet[User], data: QueryDict | None = None) -> None:
+        super().__init__(data, auto_id="colleague_%s")
         _offer(self, "user", people)
 
 
@@ -68,8 +72,8 @@ class ReassignForm(forms.Form):
     )
     most = forms.IntegerField(label=_("How many (empty for all)"), required=False, min_value=1, max_value=1_000_000)
 
-    def __init__(self, exam: Exam, *args: Any) -> None:
-        super().__init__(*args)
+    def __init__(self, exam: Exam, data: QueryDict | None = None) -> None:
+        super().__init__(data)
         marking = User.objects.filter(pk__in=exam.raters.filter(marks_essays=True).values("user")).order_by("pk")
         _offer(self, "giver", marking)
         _offer(self, "taker", marking.filter(is_active=True))
@@ -88,31 +92,49 @@ def _offer(form: forms.Form, name: str, choices: QuerySet) -> None:
 
 
 class DecisionForm(forms.Form):
+    """`seen` stands for the text and marks that were on the page, so that a decision never rests on older ones."""
+
+    seen = forms.CharField(widget=forms.HiddenInput, required=False)
     reason = forms.CharField(label=_("Reason"), max_length=2000, widget=forms.Textarea({"rows": 2}))
 
-    def __init__(self, axes: Sequence[Axis], *args: Any, scores: Scores | None = None, reason: str = "") -> None:
-        super().__init__(*args, initial={"reason": reason}, auto_id="decision_%s")
-        self.axes = axes
-        for axis in axes:
+    def __init__(self, outcome: Outcome, decision: Decision | None, data: QueryDict | None = None) -> None:
+        shown = outcome.revision, [mark.scores for mark in outcome.marks], outcome.decided
+        self.current = hashlib.sha256(json.dumps(shown, sort_keys=True).encode()).hexdigest()
+        self.axes = outcome.prompt.axes
+        initial = {"seen": self.current, "reason": decision and decision.reason}
+        super().__init__(data, initial=initial, auto_id="decision_%s")
+        scores = (decision.scores or decision.draft or {}) if decision else _agreed(outcome)
+        for axis in self.axes:
             self.fields[f"score_{axis.key}"] = forms.TypedChoiceField(
                 label=axis.name,
                 choices=[(score, score) for score in axis.scale],
                 coerce=int,
-                initial=(scores or {}).get(axis.key),
+                initial=scores.get(axis.key),
                 widget=forms.RadioSelect,
             )
         self.fields["reason"] = self.fields.pop("reason")
+
+    def clean(self) -> None:
+        if self.cleaned_data.get("seen") != self.current:
+            self.data = {**dict(self.data.items()), "seen": self.current}
+            raise forms.ValidationError(gettext("The essay or its marks changed meanwhile. Look again, then decide."))
 
     @property
     def scores(self) -> Scores:
         return {axis.key: self.cleaned_data[f"score_{axis.key}"] for axis in self.axes}
 
 
+def _agreed(outcome: Outcome) -> Scores:
+    """The axes on which every mark is the same."""
+    first, last = (outcome.marks[0].scores, outcome.marks[-1].scores) if outcome.marks else ({}, {})
+    return {key: score for key, score in first.items() if score == last[key]}
+
+
 class DeductionForm(forms.Form):
     reason = forms.CharField(label=_("Reason"), max_length=200, required=False)
 
-    def __init__(self, prompt: Prompt, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, auto_id="deduction_%s", **kwargs)
+    def __init__(self, prompt: Prompt, data: QueryDict | None = None, initial: Any = None) -> None:
+        super().__init__(data, initial=initial, auto_id="deduction_%s")
         self.fields["points"] = forms.FloatField(
             label=_("Points to deduct"), min_value=0, max_value=full_points(prompt), required=False
         )
@@ -127,8 +149,8 @@ class DeductionForm(forms.Form):
 class AnchorForm(forms.Form):
     note = forms.CharField(label=_("Note for raters"), max_length=200, required=False)
 
-    def __init__(self, axes: Sequence[Axis], *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, auto_id="anchor_%s", **kwargs)
+    def __init__(self, axes: Sequence[Axis], data: QueryDict | None = None, initial: Any = None) -> None:
+        super().__init__(data, initial=initial, auto_id="anchor_%s")
         self.levels = {f"{axis.key}:{level}": (axis, level) for axis in axes for level in reversed(axis.scale)}
         choices = [(value, f"{axis.name} {level}") for value, (axis, level) in self.levels.items()]
         self.fields["level"] = forms.ChoiceField(label=_("It is an example of"), choices=choices)

@@ -34,6 +34,11 @@ class RaterInvitation(OneTimeLink):
     settles_disputes = models.BooleanField(default=False)
 
 
+def label_of(token: uuid.UUID) -> str:
+    """What to call an essay without naming its student."""
+    return token.hex[:6].upper()
+
+
 TO_DO = models.Q(scores__isnull=True) | models.Q(draft__isnull=False) | models.Q(is_held=True)
 """Not yet marked, changed since and not confirmed again, or on hold."""
 
@@ -86,8 +91,7 @@ class Assignment(models.Model):
 
     @property
     def label(self) -> str:
-        """What to call the essay without naming its student."""
-        return self.token.hex[:6].upper()
+        return label_of(self.token)
 
     @property
     def work(self) -> dict[str, Any]:

@@ -1,9 +1,7 @@
 from django.urls import path
-from django.views.generic import TemplateView
 
-from essaygrader.marking.views import raters, screen
+from essaygrader.marking.views import essays, history, raters, rubric, screen, settings, third_readings
 
-PLACEHOLDER = TemplateView.as_view(template_name="base.html")
 app_name = "marking"
 urlpatterns = [
     path("prompts/<int:prompt_id>/mark/", screen.start, name="start"),
@@ -20,9 +18,21 @@ urlpatterns = [
     path("exams/<int:exam_id>/raters/<int:user_id>/duties/", raters.change_duties, name="change_duties"),
     path("exams/<int:exam_id>/raters/<int:user_id>/remove/", raters.remove, name="remove_rater"),
     path("join/<str:token>/", raters.join, name="join"),
-    path("exams/<int:exam_id>/rubric/", PLACEHOLDER, name="rubric"),
-    path("prompts/<int:prompt_id>/rubric/", PLACEHOLDER, name="prompt_rubric"),
-    path("exams/<int:exam_id>/third-readings/", PLACEHOLDER, name="disputes"),
-    path("exams/<int:exam_id>/history/", PLACEHOLDER, name="history"),
-    path("exams/<int:exam_id>/settings/", PLACEHOLDER, name="settings"),
+    path("exams/<int:exam_id>/rubric/", rubric.exam_rubric, name="rubric"),
+    path("prompts/<int:prompt_id>/rubric/", rubric.prompt_rubric, name="prompt_rubric"),
+    path("exams/<int:exam_id>/third-readings/", third_readings.disputes, name="disputes"),
+    path("third-reading/<uuid:token>/", third_readings.as_third_reader, name="third_reading"),
+    path("essays/<int:essay_id>/decide/", third_readings.as_teacher, name="decide"),
+    path("essays/<int:essay_id>/withdraw-decision/", essays.withdraw_decision, name="withdraw_decision"),
+    path("essays/<int:essay_id>/deduct/", essays.deduct, name="deduct"),
+    path("essays/<int:essay_id>/anchor/", essays.anchor, name="anchor"),
+    path("essays/<int:essay_id>/send-back/", essays.send_back, name="send_back"),
+    path("essays/<int:essay_id>/keep-marks/", essays.keep_marks, name="keep_marks"),
+    path("exams/<int:exam_id>/history/", history.history, name="history"),
+    path("exams/<int:exam_id>/settings/", settings.settings, name="settings"),
+    path("exams/<int:exam_id>/lock/", settings.lock, name="lock"),
+    path("exams/<int:exam_id>/unlock/", settings.unlock, name="unlock"),
+    path("exams/<int:exam_id>/archive/", settings.archive, name="archive"),
+    path("exams/<int:exam_id>/copy/", settings.copy, name="copy"),
+    path("exams/<int:exam_id>/delete/", settings.delete, name="delete"),
 ]

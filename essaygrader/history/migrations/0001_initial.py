@@ -53,6 +53,7 @@ class Migration(migrations.Migration):
                             ("anchor_changed", "Anchor essay changed"),
                             ("deducted", "Deduction changed"),
                             ("points_confirmed", "Key points confirmed"),
+                            ("second_raters_called", "Essays sent to a second rater"),
                             ("exported", "Exported"),
                         ],
                         max_length=30,

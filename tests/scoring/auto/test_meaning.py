@@ -1,0 +1,62 @@
+from dataclasses import replace
+
+import pytest
+
+from scoring import Coverage, Flag, Options, get_method, measure, score
+from scoring.models import encoder, entailment
+
+PARAPHRASE = "草木は太陽の力で、水とCO2からブドウ糖を作り出す。その際に酸素が出て、空気中の酸素が多くなる。"
+MUDDLE = "動物は葉緑体で糖を使い、酸素から光のエネルギーを合成する。このとき二酸化炭素が放出される。"
+
+
+def test_each_language_has_its_own_models_and_a_lecture_alone_needs_no_entailment(japanese, english):
+    models = get_method("auto").models
+    assert models(japanese, Options()) == (encoder.DEFAULTS["ja"], entailment.DEFAULTS["ja"])
+    assert models(english, Options(encoder="mine")) == ("mine", entailment.DEFAULTS["en"])
+    assert models(replace(japanese, model_answers=[]), Options()) == (encoder.DEFAULTS["ja"],)
+
+
+@pytest.mark.models
+def test_the_models_prefer_a_paraphrase_to_the_right_words_in_a_muddle(japanese, words_only):
+    def lead(options):
+        paraphrase, muddle = (score(japanese, [text], options=options)[0] for text in (PARAPHRASE, MUDDLE))
+        return paraphrase.similarity - muddle.similarity
+
+    assert lead(Options()) > max(0, lead(words_only))
+
+
+@pytest.mark.models
+@pytest.mark.parametrize("stop", ["。", "、"])
+def test_the_end_of_a_very_long_essay_is_read(japanese, stop):
+    prompt = replace(japanese, key_points=["大気中の酸素が増える。"])
+    filler = "".join(f"{day}日目は友人と駅まで歩いて本を買った{stop}" for day in range(80))
+    without, ending = score(prompt, [filler, f"{filler}光合成で空気中の酸素は増加する。"])
+    assert without.coverage == (Coverage.MISSING,)
+    assert ending.coverage != (Coverage.MISSING,)
+    assert ending.evidence.points[0].sentence[1] > len(filler)
+
+
+@pytest.mark.models
+def test_a_promoted_essay_becomes_a_way_to_the_top(english):
+    essay = "Because of the air inside it, the vessel as a whole is less dense than the liquid around it."
+    similar = "The air inside makes the whole vessel less dense than the liquid around it."
+    [before] = score(english, [similar])
+    [after] = score(replace(english, model_answers=[*english.model_answers, essay]), [similar])
+    assert before.score < after.score == 5
+    assert len(after.coverage) == 2
+
+
+@pytest.mark.models
+def test_another_subject_is_flagged_and_a_paraphrase_is_not(japanese):
+    stray, paraphrase = score(japanese, ["円安が進むと輸入品の価格が上がり、家計の負担が重くなる。", PARAPHRASE])
+    assert (stray.flags, stray.score) == ((Flag.OFF_TOPIC,), 1)
+    assert paraphrase.flags == ()
+
+
+@pytest.mark.models
+@pytest.mark.parametrize("off", ["encoder", "entailment"])
+def test_either_model_works_without_the_other(english, off):
+    options = Options(**{off: None})
+    good, poor = score(english, [*english.model_answers, "Steel is strong."], options=options)
+    assert good.score == 5 > poor.score
+    assert measure(english, ["Steel."], options=options) != measure(english, ["Steel."])

@@ -4,6 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from django.utils.translation import gettext
+
 from essaygrader.accounts.models import User
 from essaygrader.autoscore.wording import COVERAGE
 from essaygrader.exams.models import Prompt
@@ -103,13 +105,12 @@ def _levels(axis: Axis) -> list[tuple[str, str]]:
 def _scored_part(row: Row, heading: str, text: str) -> Part:
     prompt, final = row.prompt, row.final
     means = row.outcome.means if row.outcome else {}
-    status = Status.UNMARKED if row.status is Status.HIDDEN else row.status
     part = Part(
         heading=heading,
         question=prompt.question,
         text=text,
         characters=str(row.outcome.characters) if row.outcome and row.outcome.characters else "",
-        status="" if final else str(status.label),
+        status="" if final else _why_unscored(row.status),
         points=_out_of(row.points, full_points(prompt)),
         scores=[(axis.name, _score(final[axis.key], means[axis.key], axis)) for axis in prompt.axes if final],
     )
@@ -117,6 +118,11 @@ def _scored_part(row: Row, heading: str, text: str) -> Part:
         scores = [f"{axis.name} {machine.scores[axis.key]}" for axis in prompt.axes if axis.key in machine.scores]
         part.machine = " / ".join(filter(None, [*scores, machine_state(machine)]))
     return part
+
+
+def _why_unscored(status: Status) -> str:
+    """A student is not told how far the marking has come, or that the raters disagree."""
+    return str(status.label) if status in (Status.BLANK, Status.ABSENT, Status.NOT_UPLOADED) else gettext("Not final")
 
 
 def _score(final: int, mean: float, axis: Axis) -> str:

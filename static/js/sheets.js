@@ -1,7 +1,7 @@
 // Sets each feedback sheet in the largest type that fits one A4 page. What cannot fit runs on, and is never cut.
 
 const PAGE_HEIGHT = (268 / 25.4) * 96; // 273 mm between the margins, less a little for a printer's own rounding.
-const STEPS = ["1", "2", "3", "4", "overlong"];
+const STEPS = ["1", "2", "3", "4", "5", "overlong"];
 
 function isTooTall(sheet) {
   const top = sheet.firstElementChild.getBoundingClientRect().top;

@@ -1,11 +1,19 @@
 import pytest
 from django.urls import reverse
+from django.utils import translation
 
 from essaygrader.exams.essays import enrol, save_essays
 from essaygrader.exams.setting import change_prompt
 from essaygrader.marking.models import Decision, Deduction
 from tests.factories import ANSWERS, add_essays, make_prompt, rate
 from tests.results.helpers import AWKWARD
+
+
+@pytest.fixture
+def english_rubric():
+    """A new exam's rubric is worded in whichever language is active."""
+    with translation.override("en"):
+        yield
 
 
 @pytest.fixture

@@ -12,7 +12,7 @@ def test_it_shows_who_decided_what_and_why(visit, marked):
         "decidedへの所見1",
         "decidedへの所見4",
         "根拠が十分",
-        "Decider was a rater",
+        "Decided by one of its raters",
         "提出遅れ",
         "14.5",
         "wdmidf",

@@ -17,7 +17,7 @@ def test_every_state_has_a_word_of_its_own(visit, prompt, marked):
     run_jobs()
     rows = table(visit("prompt", prompt.pk))
     assert [cells[-1] for cells in rows.values()] == [
-        *("Absent", "Final", "Needs a third reading", "Final", "Being marked"),
+        *("Absent", "Final", "Needs a third reading", "Final By decision", "Being marked"),
         *("Unmarked", "Blank", "Unmarked", "Not uploaded"),
     ]
     assert rows["S0001"][3:6] == ["2", "3", "3(2.5)"]

@@ -21,12 +21,14 @@ from scoring.evaluation.folder import read_folder
 from tests.factories import add_essays, make_exam, make_prompt, rate, run_jobs
 from tests.results.helpers import AWKWARD, read_csv
 
+pytestmark = pytest.mark.usefixtures("english_rubric")
+
 FILES = [(kind, extension) for kind, export in files.EXPORTS.items() for extension in export.extensions]
 
 
 def sheets_of(response):
-    workbook = CalamineWorkbook.from_filelike(io.BytesIO(response.content), load_merged_cells=False)
-    return [workbook.get_sheet_by_name(name).to_python() for name in workbook.sheet_names]
+    workbook = CalamineWorkbook.from_filelike(io.BytesIO(response.content))
+    return [workbook.get_sheet_by_name(name, load_merged_cells=False).to_python() for name in workbook.sheet_names]
 
 
 def folder_of(response, path):

@@ -13,6 +13,8 @@ from essaygrader.results.models import ConfirmedPoints
 from tests.factories import run_jobs
 from tests.results.helpers import AWKWARD, set_machine
 
+pytestmark = pytest.mark.usefixtures("english_rubric")
+
 
 @pytest.fixture
 def sheet_of(visit, exam):
@@ -103,3 +105,10 @@ def test_a_locked_exam_takes_no_confirmation(form, submit):
     Exam.objects.update(locked_at=timezone.now())
     assert submit(fields).status_code == 423
     assert not ConfirmedPoints.objects.exists()
+
+
+def test_a_half_answered_essay_comes_back_as_it_was_left(form, submit, marked):
+    name = f"point-{marked['half'].pk}-0"
+    page = BeautifulSoup(submit(form() | {name: "partly"}).content, "html.parser")
+    assert page.select_one(f"[name={name}][checked]")["value"] == "partly"
+    assert not ConfirmedPoints.objects.filter(essay=marked["half"]).exists()

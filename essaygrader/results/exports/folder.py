@@ -87,6 +87,7 @@ def _prompt_line(prompt: Prompt, axes: Mapping[str, Axis], promoted: list[str], 
         "max_score": first.high,
         "max_chars": prompt.max_characters,
         "axes": {name: asdict(axis) for name, axis in axes.items()},
+        **({"note": "Demo data: model-written and model-labelled."} if prompt.exam.is_demo else {}),
     }
 
 

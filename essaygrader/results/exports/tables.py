@@ -40,7 +40,7 @@ def full_table(prompts: Sequence[Prompt], viewer: User) -> Table:
     first, second = _("Rater 1"), _("Rater 2")
     per_axis = [first, second, _("Final score"), _("Before rounding"), _("Machine score")]
     per_axis += [_("Machine score before rounding"), _("Uncertainty")]
-    yield [
+    header = [
         *(_("Exam"), _("Prompt"), _("Student ID"), _("Name"), _("Essay"), _("Characters"), _("Length limit")),
         pgettext("of an essay", "Status"),
         *(f"{heading} {column}" for heading in headings for column in per_axis),
@@ -51,6 +51,7 @@ def full_table(prompts: Sequence[Prompt], viewer: User) -> Table:
         *(_("Set aside"), _("Used as a model answer"), _("Marked with a suggestion in view")),
         *(_("Corrected after marking"), _("Scoring method"), _("State of the machine score"), _("Flags")),
     ]
+    yield header
     for row in rows:
         prompt, outcome, machine = row.prompt, row.outcome, row.machine
         cells: list[object] = [prompt.exam.title, labels[prompt.pk], row.student.code, row.student.name]
@@ -62,14 +63,13 @@ def full_table(prompts: Sequence[Prompt], viewer: User) -> Table:
             cells += [source.get(key) for source in sources]
         cells += [_rounded(row.points), full_points(prompt)]
         if not outcome:
-            yield cells + [None] * 16
+            yield cells + [None] * (len(header) - len(cells))
             continue
         for mark in (outcome.mark(1), outcome.mark(2)):
             cells += [names[mark.rater_id], mark.comment] if mark else [None, None]
         decision = decisions.get(outcome.essay_id) if outcome.decided else None
         cells += [decision.decider, decision.reason, yes * decision.decider_was_rater] if decision else [None] * 3
-        shows_deduction = outcome.status is not Status.HIDDEN
-        cells += [outcome.deduction, reasons.get(outcome.essay_id)] if shows_deduction else [None, None]
+        cells += [outcome.deduction, reasons.get(outcome.essay_id)]
         facts = (row.is_set_aside, outcome.is_model_answer, _was_assisted(outcome), outcome.corrected_since_marked)
         cells += [yes if fact else None for fact in facts]
         yield cells + _machine_cells(prompt, machine)

@@ -12,8 +12,9 @@ from essaygrader.autoscore.inputs import scored_axes
 from essaygrader.autoscore.wording import METHOD_NAMES, NOTES
 from essaygrader.exams.access import teachers_essay, teachers_prompt
 from essaygrader.exams.rubric import Axis
-from essaygrader.marking.models import Decision, Deduction
+from essaygrader.marking.models import SecondReading
 from essaygrader.marking.outcomes import Status, full_points
+from essaygrader.results.agreement.reasons import Reason
 from essaygrader.results.agreement.statistics import headline
 from essaygrader.results.rows import Row, load_rows, load_texts, rater_names
 from essaygrader.results.table import SELECTIONS, TableQuery, is_far
@@ -64,20 +65,18 @@ def essay_page(request: Request, essay_id: int) -> HttpResponse:
         raise Http404
     names, score = rater_names([row]), row.machine
     previous, following = _neighbours(row, rows, query)
-    is_hidden = outcome.status is Status.HIDDEN
-    decisions = Decision.objects.filter(essay=essay).select_related("decider")
+    call = SecondReading.objects.filter(essay=essay).first() if outcome.second_needed else None
     context = {
         "prompt": prompt,
         "essay": essay,
         "row": row,
         "outcome": outcome,
         "score": score,
-        "is_hidden": is_hidden,
+        "is_hidden": outcome.status is Status.HIDDEN,
         "lines": [{"axis": axis, **_scores(row, axis)} for axis in prompt.axes],
         "marks": [(mark, names[mark.rater_id]) for mark in outcome.marks],
         "has_second": prompt.exam.raters_per_essay == 2 or bool(row.marks(2)),
-        "decision": decisions.first() if outcome.decided else None,
-        "deduction": None if is_hidden else Deduction.objects.filter(essay=essay).first(),
+        "second_reasons": [Reason(code).label for code in call.reasons] if call else [],
         "full_points": full_points(prompt),
         "previous": previous,
         "next": following,

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from essaygrader.exams.models import Prompt
 from essaygrader.exams.rubric import Axis
 from essaygrader.marking.outcomes import Outcome
-from essaygrader.results.agreement.comparison import Run
+from essaygrader.results.agreement.comparison import Run, final_scores
 from scoring import Result
 from scoring.published.crater import CurvePoint, DecisionQuality, decision_quality
 
@@ -34,9 +34,9 @@ class Curve(NamedTuple):
 
 
 def recall_precision_curve(prompt: Prompt, run: Run, outcomes: Sequence[Outcome], axis: Axis) -> Curve:
-    rated = [each for each in outcomes if each.in_statistics and each.means and each.essay_id in run.scores]
-    details = [run.scores[each.essay_id]["details"] for each in rated]
-    truths = [each.final[axis.key] >= prompt.right_from for each in rated]
+    finals = {pk: final for pk, final in final_scores(outcomes, axis).items() if pk in run.scores}
+    details = [run.scores[pk]["details"] for pk in finals]
+    truths = [final >= prompt.right_from for final in finals.values()]
     quality = decision_quality([Result(details=each) for each in details], truths, prompt.precision_threshold)
     current = next((point for point in reversed(quality.curve) if point.recall_floor >= prompt.recall_floor), None)
     dots = [

@@ -18,6 +18,8 @@ SHADES = 4
 LENGTH_GROUPS = 5
 FEWEST_PAIRS = 10
 """With fewer, no rater is called strict or lenient."""
+TRIFLE = 0.05
+"""Nor is one whose difference is within this share of the scale, however certain it is."""
 
 
 class Bar(NamedTuple):
@@ -121,8 +123,7 @@ def heat_map(sample: Sample) -> HeatMap | None:
 
 def in_cell(sample: Sample, human: int, machine: int) -> list[Reading]:
     bands = Bands(sample.axis)
-    inside = (bands.start_of(sample.final) == human) & (bands.start_of(sample.machine) == machine)
-    return [sample.readings[index] for index in np.flatnonzero(inside)]
+    return sample.where((bands.start_of(sample.final) == human) & (bands.start_of(sample.machine) == machine))
 
 
 class Leaning(NamedTuple):
@@ -144,15 +145,15 @@ def rater_severity(sample: Sample) -> list[Leaning]:
             differences[first.rater_id].append(difference)
             differences[second.rater_id].append(-difference)
     raters = User.objects.in_bulk(differences)
-    groups = [(str(raters[pk]), found, _severity(found)) for pk, found in differences.items()]
+    groups = [(str(raters[pk]), found, _severity(found, sample.axis)) for pk, found in differences.items()]
     return sorted(_leanings(groups, sample.axis), key=lambda leaning: leaning.mean)
 
 
-def _severity(differences: Sequence[float]) -> str:
+def _severity(differences: Sequence[float], axis: Axis) -> str:
     if len(differences) < FEWEST_PAIRS:
         return _("Too few essays to tell")
     mean, margin = fmean(differences), 2 * np.std(differences, ddof=1) / math.sqrt(len(differences))
-    if abs(mean) <= margin:
+    if abs(mean) <= max(margin, TRIFLE * (axis.high - axis.low)):
         return _("No clear difference")
     return _("More lenient") if mean > 0 else _("Stricter")
 
@@ -160,7 +161,7 @@ def _severity(differences: Sequence[float]) -> str:
 def error_by_length(sample: Sample) -> list[Leaning]:
     """The machine's score less people's, both unrounded, in fifths by length. The remark is its mean size."""
     key = sample.axis.key
-    both = [sample.readings[index] for index in np.flatnonzero(~np.isnan(sample.final + sample.machine))]
+    both = sample.where(~np.isnan(sample.final + sample.machine))
     if not both:
         return []
     lengths = np.array([reading.outcome.characters for reading in both])

@@ -133,24 +133,25 @@ class Comparison(NamedTuple):
     """Where a QWK of 0 is drawn."""
 
 
+def final_scores(outcomes: Sequence[Outcome], axis: Axis) -> dict[int, int]:
+    """Of the essays that count, by essay id."""
+    means = ((each.essay_id, each.means) for each in outcomes if each.in_statistics)
+    return {pk: agreement.round_half_up(mean[axis.key]) for pk, mean in means if mean}
+
+
 def compare(runs: Sequence[Run], outcomes: Sequence[Outcome], axis: Axis) -> Comparison:
     """Each method against the final score, on the essays that all of them have scored."""
-    runs = [run for run in runs if run.has_scores(axis)]
-    finals = {each.essay_id: final[axis.key] for each in outcomes if each.in_statistics and (final := each.final)}
+    runs, finals = [run for run in runs if run.has_scores(axis)], final_scores(outcomes, axis)
     common = list(set(finals).intersection(*(run.scores for run in runs)))
     human = np.array([finals[pk] for pk in common], dtype=float)
-    found = [agreement.compare(human, [run.scores[pk]["scores"][axis.key] for pk in common]) for run in runs]
-    low = min([0, *(each.interval[0] for each in found if each.interval)])
-    contenders = [
-        Contender(
-            run,
-            each.qwk,
-            each.interval,
-            None if each.qwk is None else Bar.between(0, each.qwk, low, 1),
-            Bar.between(*each.interval, low, 1) if each.interval else None,
-        )
-        for run, each in zip(runs, found, strict=True)
-    ]
+    columns = [np.array([run.scores[pk]["scores"][axis.key] for pk in common], dtype=float) for run in runs]
+    intervals = [agreement.qwk_interval(human, column) for column in columns]
+    low = min([0, *(interval[0] for interval in intervals if interval)])
+    contenders = []
+    for run, column, interval in zip(runs, columns, intervals, strict=True):
+        qwk = agreement.qwk(human, column)
+        bar = None if qwk is None else Bar.between(0, qwk, low, 1)
+        contenders.append(Contender(run, qwk, interval, bar, Bar.between(*interval, low, 1) if interval else None))
     contenders.sort(key=lambda each: np.inf if each.qwk is None else -each.qwk)
     return Comparison(len(common), contenders, Bar.between(low, 0, low, 1).size)
 

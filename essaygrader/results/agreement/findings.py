@@ -5,12 +5,12 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
-import scoring
 from essaygrader.autoscore.scores import MachineScore
-from essaygrader.exams.models import Essay, Prompt
+from essaygrader.exams.models import Prompt
 from essaygrader.marking.outcomes import Outcome
 from essaygrader.results.agreement.charts import Bar
 from essaygrader.results.agreement.samples import Reading, Sample
+from essaygrader.results.key_points import load_key_points
 from scoring import Coverage
 
 LISTED = 8
@@ -38,8 +38,7 @@ def essay_lines(readings: Iterable[Reading], key: str) -> list[EssayLine]:
 
 
 def machine_disagreements(sample: Sample) -> list[EssayLine]:
-    gaps = abs(sample.machine - sample.final).tolist()
-    return _largest(sample, gaps)
+    return _largest(sample, abs(sample.machine - sample.final).tolist())
 
 
 def rater_disagreements(sample: Sample) -> list[EssayLine]:
@@ -79,15 +78,12 @@ def missed_key_points(
     for outcome in outcomes:
         if (score := machine.get(outcome.essay_id)) and score.coverage and not score.is_stale:
             judged[outcome.prompt.pk].append(score)
-    promoted = Essay.objects.filter(prompt__in=prompts, is_model_answer=True).order_by("-pk")
-    first_promoted = dict(promoted.values_list("prompt", "text"))
+    texts = load_key_points(prompts)
     points = []
     for prompt in prompts:
         if scores := judged[prompt.pk]:
-            model_answers = prompt.model_answers or [first_promoted.get(prompt.pk, "")]
-            texts = scoring.key_points_of(scoring.Prompt(model_answers=model_answers, key_points=prompt.key_points))
             provisional = any(score.is_provisional for score in scores)
-            for text, *coverage in zip(texts, *(score.coverage for score in scores), strict=False):
+            for text, *coverage in zip(texts[prompt.pk], *(score.coverage for score in scores), strict=False):
                 counts = Counter(coverage)
                 missing, partly = counts[Coverage.MISSING], counts[Coverage.PARTLY]
                 points.append(MissedPoint(prompt, text, len(scores), missing, partly, provisional))

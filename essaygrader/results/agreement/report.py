@@ -9,7 +9,7 @@ from essaygrader.exams.models import Prompt
 from essaygrader.exams.rubric import Axis
 from essaygrader.results.agreement.samples import Reading, Sample, by_prompt
 from essaygrader.results.agreement.statistics import Row, full_statistics
-from essaygrader.results.agreement.verdicts import LOWEST_QWK, Standing, Verdict, verdict_on
+from essaygrader.results.agreement.verdicts import Standing, Verdict, verdict_on
 
 
 @dataclass
@@ -33,7 +33,7 @@ class Section:
     @property
     def could_change(self) -> bool:
         low, high = self.rows[0].statistics.interval or (0, 0)
-        return self.verdict.standing in (Standing.MEETS, Standing.SHORT) and low < LOWEST_QWK < high
+        return self.verdict.standing in (Standing.MEETS, Standing.SHORT) and low < self.verdict.needed < high
 
     @property
     def hidden_shortfalls(self) -> list[str]:

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
@@ -21,7 +22,7 @@ class Reading(NamedTuple):
     outcome: Outcome
     first: Scores
     second: Scores
-    """Empty too when the second person was called because of the scores: such pairs disagree more than most."""
+    """Empty too when the scores decided whether a second person read it: such pairs are no fair sample."""
     final: Scores
     machine: MachineScore | None
 
@@ -58,6 +59,9 @@ class Sample:
         """The machine read second, so that only some of the double-marked essays count."""
         return any(reading.outcome.second_needed is not None for reading in self.readings)
 
+    def where(self, mask: np.ndarray) -> list[Reading]:
+        return list(compress(self.readings, mask.tolist()))
+
     def _column(self, rows: Iterable[Mapping[str, int]]) -> np.ndarray:
         key = self.axis.key
         return np.array([scores.get(key, np.nan) for scores in rows], dtype=float)
@@ -65,8 +69,8 @@ class Sample:
 
 def load_readings(outcomes: Sequence[Outcome], machine: Mapping[int, MachineScore]) -> list[Reading]:
     """The marked essays that count, without stale machine scores, in one query."""
-    calls = SecondReading.objects.filter(essay__prompt__in={outcome.prompt.pk for outcome in outcomes}, is_needed=True)
-    picked = {pk for pk, reasons in calls.values_list("essay", "reasons") if UNRELATED_TO_SCORES.isdisjoint(reasons)}
+    decided = SecondReading.objects.filter(essay__prompt__in={outcome.prompt.pk for outcome in outcomes})
+    picked = {pk for pk, reasons in decided.values_list("essay", "reasons") if UNRELATED_TO_SCORES.isdisjoint(reasons)}
     readings = []
     for outcome in outcomes:
         marks = outcome.marks

@@ -32,6 +32,8 @@ class Verdict:
     sentence: str
     machine: Figure
     raters_disagree: bool
+    needed: float
+    """The QWK that would meet both criteria on it."""
 
 
 def verdict_on(sample: Sample) -> Verdict:
@@ -50,7 +52,8 @@ def verdict_on(sample: Sample) -> Verdict:
         sentence = gettext("The first rater gave every essay the same score, so agreement cannot be measured.")
     else:
         standing, sentence = judge(round(machine.qwk, 2), raters_qwk, round(smd, 2))
-    return Verdict(standing, sentence, machine, raters_qwk is not None and raters_qwk < LOWEST_QWK)
+    needed = max(LOWEST_QWK, (raters_qwk or 0) - LARGEST_DROP)
+    return Verdict(standing, sentence, machine, raters_qwk is not None and raters_qwk < LOWEST_QWK, needed)
 
 
 def judge(qwk: float, raters_qwk: float | None, smd: float) -> tuple[Standing, str]:

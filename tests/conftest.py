@@ -2,6 +2,7 @@ import os
 
 import pytest
 from django.test import Client
+from django.utils import translation
 from hypothesis import settings
 from playwright.sync_api import sync_playwright
 
@@ -21,6 +22,12 @@ def _words_alone(request, monkeypatch):
         monkeypatch.setenv("ESSAYGRADER_ENCODER", "off")
         monkeypatch.setenv("ESSAYGRADER_ENTAILMENT", "off")
     resources.cache_clear()
+
+
+@pytest.fixture(autouse=True)
+def _default_language():
+    """A request leaves its language active, and a new exam's rubric is worded in it."""
+    translation.deactivate()
 
 
 @pytest.fixture

@@ -1,5 +1,6 @@
 """What a teacher or third reader decides about one essay."""
 
+from django.shortcuts import get_object_or_404
 from django.utils import timezone
 
 from essaygrader.accounts.models import User
@@ -9,13 +10,13 @@ from essaygrader.exams.models import Essay, Prompt
 from essaygrader.exams.rubric import Scores
 from essaygrader.exams.signals import prompt_changed
 from essaygrader.history.models import Action
-from essaygrader.marking.allocation import allocate
+from essaygrader.marking.allocation import allocate, vacate
 from essaygrader.marking.models import Decision, Deduction
 from essaygrader.marking.ratings import on_record, require_complete
 
 
 def decide(essay: Essay, scores: Scores, reason: str, actor: User, *, assisted: bool = False) -> None:
-    """Give an essay its final score. Raters who have not opened it yet no longer need to."""
+    """Give an essay its final score. Neither the decider nor a rater who has not opened it need mark it now."""
     with changing(essay.prompt.exam_id):
         essay = _reloaded(essay)
         axes = essay.prompt.axes
@@ -36,6 +37,7 @@ def decide(essay: Essay, scores: Scores, reason: str, actor: User, *, assisted: 
             },
         )
         essay.assignments.untouched().delete()
+        vacate(essay.assignments.filter(rater=actor).unconfirmed(), actor)
         before = on_record(axes, old.scores, reason=old.reason) if old and old.scores else None
         after = on_record(axes, scores, reason=reason, decider_was_rater=was_rater, assisted=assisted)
         essay_event(essay, actor, Action.DECIDED, before, after).save()
@@ -97,4 +99,4 @@ def keep_marks(essay: Essay, actor: User) -> None:
 
 
 def _reloaded(essay: Essay) -> Essay:
-    return Essay.objects.select_related("prompt__exam", "student").get(pk=essay.pk)
+    return get_object_or_404(Essay.objects.select_related("prompt__exam", "student"), pk=essay.pk)

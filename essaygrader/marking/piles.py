@@ -52,7 +52,7 @@ class Duties:
 
 def marking_to_do(user: User) -> list[Duties]:
     """For each exam, outside the archive, that has this user as a rater or third reader. Newest first."""
-    seats = Rater.objects.filter(user=user, exam__is_archived=False).select_related("exam").order_by("-exam")
+    seats = Rater.objects.filter(user=user, exam__is_archived=False).select_related("exam").order_by("-exam_id")
     duties = {rater.exam_id: Duties(rater.exam, rater.settles_disputes) for rater in seats}
     prompts = list(Prompt.objects.filter(exam__in=duties))
     for prompt in prompts:

@@ -36,6 +36,9 @@ class AxisForm(forms.Form):
         widget=forms.Textarea({"rows": 4}),
     )
 
+    def clean_weight(self) -> float:
+        return round(self.cleaned_data["weight"], 6)
+
     def clean_levels(self) -> dict[str, str]:
         levels: dict[str, str] = {}
         for line in filter(None, map(str.strip, self.cleaned_data["levels"].splitlines())):

@@ -4,6 +4,7 @@ from os.path import commonprefix
 from typing import Any, NamedTuple
 
 from django.db.models import Field
+from django.utils.text import Truncator
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
@@ -15,7 +16,7 @@ from essaygrader.marking.rubric_forms import AxisForm
 
 FIELDS = {field.name: field for model in (Reference, Prompt, Exam) for field in model._meta.fields}
 LABELS = {
-    "scores": "",
+    "scores": _("Scores"),
     "comment": _("Comment"),
     "rater": _("Rater"),
     "reason": _("Reason"),
@@ -29,13 +30,16 @@ LABELS = {
     "machine_reads_second": _("The machine as second reader"),
     "method": _("Scoring method"),
 }
-CONTEXT_CHARACTERS = 20
+LONG_TEXT = 40
+CONTEXT = 20  # Characters shown on either side of a difference.
 
 
 class Change(NamedTuple):
     label: str
     before: str
     after: str
+    lead: str = ""
+    tail: str = ""
 
 
 def changes(event: Event) -> list[Change]:
@@ -47,7 +51,7 @@ def changes(event: Event) -> list[Change]:
     if labels and (rater := gettext("Rater")) in before.keys() & after.keys() - set(labels):
         del before[rater]  # Unchanged, but it says whose marks these are.
         labels.insert(0, rater)
-    return [Change(label, *_around_difference(before.get(label, ""), after.get(label, ""))) for label in labels]
+    return [_change(label, before.get(label, ""), after.get(label, "")) for label in labels]
 
 
 def _in_words(action: str, value: Any) -> dict[str, str]:
@@ -107,12 +111,16 @@ def _text(value: Any) -> str:
     return "" if value is None else str(value)
 
 
-def _around_difference(before: str, after: str) -> tuple[str, str]:
-    """Leave out the long stretches at either end that two texts share."""
-    if min(len(before), len(after)) <= 5 * CONTEXT_CHARACTERS:
-        return before, after
-    start = len(commonprefix([before, after]))  # noqa: RUF071 (these are texts, not paths)
-    end = len(commonprefix([before[start:][::-1], after[start:][::-1]]))  # noqa: RUF071
-    start, end = max(0, start - CONTEXT_CHARACTERS), max(0, end - CONTEXT_CHARACTERS)
-    before, after = (f"{'…' * bool(start)}{text[start : len(text) - end]}{'…' * bool(end)}" for text in (before, after))
-    return before, after
+def _change(label: str, before: str, after: str) -> Change:
+    """Of two long texts, only the stretch that differs counts as before and after."""
+    if min(len(before), len(after)) > LONG_TEXT and label != LABELS["scores"]:
+        start = _shared_start(before, after)
+        before, after = before.removeprefix(start), after.removeprefix(start)
+        end = _shared_start(before[::-1], after[::-1])[::-1]
+        lead = "…" * (len(start) > CONTEXT) + start[-CONTEXT:]
+        return Change(label, before.removesuffix(end), after.removesuffix(end), lead, Truncator(end).chars(CONTEXT))
+    return Change(label, before, after)
+
+
+def _shared_start(one: str, other: str) -> str:
+    return commonprefix([one, other])  # noqa: RUF071 (these are texts, not paths)

@@ -17,7 +17,7 @@ from essaygrader.accounts.access import Request
 from essaygrader.accounts.models import User
 from essaygrader.exams.access import teachers_essay
 from essaygrader.exams.locking import changing
-from essaygrader.exams.models import Essay, Exam, Prompt
+from essaygrader.exams.models import Essay, Exam
 from essaygrader.marking.anchors import anchors_for
 from essaygrader.marking.decisions import decide
 from essaygrader.marking.forms import DecisionForm
@@ -94,8 +94,8 @@ def _read(request: Request, essay: Essay, token: UUID | None) -> HttpResponse:
 
 
 def _decide_or_show(request: Request, essay: Essay, token: UUID | None) -> HttpResponse:
-    prompt = Prompt.objects.select_related("exam", "reference").get(pk=essay.prompt_id)
-    exam = prompt.exam
+    essay = get_object_or_404(Essay.objects.select_related("prompt__exam", "student"), pk=essay.pk)
+    prompt, exam = essay.prompt, essay.prompt.exam
     [outcome] = load_outcomes([prompt], request.user, only=[essay.pk])
     if outcome.status in (Status.HIDDEN, Status.BLANK):
         raise Http404

@@ -1,0 +1,39 @@
+import json
+
+from django.urls import reverse
+
+from essaygrader.marking.models import Assignment
+from essaygrader.marking.outcomes import load_outcomes
+
+
+def url(name, *args):
+    return reverse(f"marking:{name}", args=[getattr(arg, "pk", arg) for arg in args])
+
+
+def outcome_of(essay, viewer=None):
+    essay.refresh_from_db()
+    return load_outcomes([essay.prompt], viewer, only=[essay.pk])[0]
+
+
+def seat(essay, rater):
+    return Assignment.objects.get(essay=essay, rater=rater)
+
+
+def by_axis(essay, *scores):
+    return dict(zip((axis.key for axis in essay.prompt.axes), scores, strict=False))
+
+
+def save(client, assignment, scores, intent="confirm", **fields):
+    """What the screen sends for this assignment, as it was when it was loaded."""
+    sent = {
+        "intent": intent,
+        "scores": json.dumps(scores),
+        "revision": assignment.revision,
+        "essay_revision": assignment.essay.revision,
+    }
+    return client.post(url("save", assignment.token), sent | fields)
+
+
+def as_posted(form):
+    """What a browser would send for a form that was left as it came."""
+    return {field.html_name: field.value() for field in form if field.value() is not None}

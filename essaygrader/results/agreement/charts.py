@@ -40,7 +40,7 @@ class Bands:
         self.low, self.size = axis.low, math.ceil(len(axis.scale) / MOST_BANDS)
         self.starts = axis.scale[:: self.size]
         ends = (min(start + self.size - 1, axis.high) for start in self.starts)
-        self.labels = [str(a) if a == b else f"{a}-{b}" for a, b in zip(self.starts, ends, strict=True)]
+        self.labels = list(map(_span, self.starts, ends))
 
     def start_of(self, scores: np.ndarray) -> np.ndarray:
         return scores - (scores - self.low) % self.size
@@ -171,7 +171,7 @@ def error_by_length(sample: Sample) -> list[Leaning]:
     groups = []
     for place in np.unique(places):
         inside = places == place
-        label = f"{lengths[inside].min()}-{lengths[inside].max()}"
+        label = _span(lengths[inside].min(), lengths[inside].max())
         groups.append((label, errors[inside].tolist(), f"{np.abs(errors[inside]).mean():.2f}"))
     return _leanings(groups, sample.axis)
 
@@ -184,3 +184,7 @@ def _leanings(groups: Sequence[tuple[str, list[float], str]], axis: Axis) -> lis
         Leaning(label, len(differences), mean, Bar.between(0, mean, -reach, reach), remark)
         for (label, differences, remark), mean in zip(groups, means, strict=True)
     ]
+
+
+def _span(low: int, high: int) -> str:
+    return str(low) if low == high else f"{low}-{high}"

@@ -13,10 +13,11 @@ from scoring.auto.key import key_for
 from scoring.auto.learning import learn
 from scoring.auto.meaning import Reader, chosen_models
 from scoring.auto.measuring import evidence_of, measure_answers
+from scoring.auto.points import coverage_of
 from scoring.auto.prior import estimate, weights_for
 from scoring.method import Method
 from scoring.models.cache import digest
-from scoring.types import AXES, Coverage, Evidence, Flag, Measurement, Options, Progress, Prompt, Result, Target
+from scoring.types import AXES, Evidence, Flag, Measurement, Options, Progress, Prompt, Result, Target
 
 CHUNK = 8
 """Answers between two reports of progress."""
@@ -51,7 +52,7 @@ class Auto(Method):
         row_of = {index: row for row, group in enumerate(groups) for index in group}
         rows = [row_of[index] for index in range(len(answers))]
         flags = [(*found["flags"], *[Flag.NEAR_DUPLICATE.value] * (i in twins)) for i, found in enumerate(measurements)]
-        coverage = [tuple(Coverage(level) for level, *_ in found["points"]) for found in measurements]
+        coverage = [tuple(coverage_of(strength) for strength, _ in found["points"]) for found in measurements]
         return [
             [
                 Result(round_half_up(value), value, merit, flags[i], error, coverage=coverage[i], twin=twins.get(i))

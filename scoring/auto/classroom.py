@@ -10,7 +10,7 @@ from scoring.types import Measurement
 
 LANDMARKS = 256
 # How much each kind of likeness counts, against a rating's own noise of 1.
-LIKENESS = {"words": 0.5, "letters": 0.3, "pairs": 0.4, "topic": 0.3, "verdicts": 0.4}
+LIKENESS = {"words": 0.6, "pairs": 0.6, "topic": 0.5, "verdicts": 0.3}
 VECTORS = ("topic", "verdicts")
 
 LEAST_COPIED = 12

@@ -8,8 +8,8 @@ from dataclasses import replace
 from functools import lru_cache
 
 from scoring.auto.passage import Passage, read_passage
-from scoring.text import analyser_for, idf_for, key_points_of
-from scoring.types import Options, Prompt
+from scoring.text import analyser_for, idf_for, is_blank, key_points_of, normalise
+from scoring.types import InputError, Options, Prompt
 
 GIVEN_AWAY = 0.2
 """The weight of a word that the question already has."""
@@ -19,11 +19,14 @@ OPEN_QUESTION = re.compile(
     r"|(?i:\byour (?:own (?!words)|opinion|view|experience|life|choice))"
 )
 
+STATED_LIMIT = re.compile(r"(\d{1,3}(?:,?\d{3})?)\s*文?字\s*(?:以内|以下|まで)")
 _ids = itertools.count()
 
 
 class Key:
     def __init__(self, prompt: Prompt, options: Options) -> None:
+        if any(map(is_blank, (*prompt.model_answers, *prompt.key_points))):
+            raise InputError("A model answer or key point has only invisible characters in it.")
         self.id = next(_ids)
         self.prompt, self.language = prompt, prompt.language
         self.analyser, idf = analyser_for(prompt, options), idf_for(prompt, options)
@@ -31,6 +34,9 @@ class Key:
         self.question = self.read(prompt.question)
         self.is_open = bool(OPEN_QUESTION.search(prompt.question))
         """Whether it asks for the student's own example or view, so that a good answer may be unlike the model."""
+        limit = STATED_LIMIT.search(normalise(prompt.question))
+        self.limit = int(limit[1].replace(",", "")) if limit else None
+        """The most characters that the question allows."""
         self.lecture = self.read(prompt.reference_text)
         self.points = [self.read(point) for point in key_points_of(prompt)]
         together = ["\n".join(prompt.key_points)] if prompt.key_points else []

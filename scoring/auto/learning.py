@@ -10,8 +10,8 @@ from scoring.auto.prior import Prior
 from scoring.auto.regression import fit_leaving_out
 
 # How far raters may be expected to depart from the prior, as variances against a rating's own noise of 1.
-IN_LEVEL, IN_SLOPE, IN_SIGNALS = 0.7, 0.1, 0.1
-BELIEF = 0.55
+IN_LEVEL, IN_SLOPE, IN_SIGNALS = 0.4, 0.1, 0.08
+BELIEF = 0.6
 """The share of the prior's spread that is expected to be true."""
 PRIOR_RATINGS = 6
 """The prior's spread and error count as much as this many ratings."""

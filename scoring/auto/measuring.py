@@ -8,7 +8,7 @@ from scoring.auto.key import Key
 from scoring.auto.meaning import Meaning, Reader
 from scoring.auto.packing import pack_direction, pack_set
 from scoring.auto.passage import Passage, runs
-from scoring.auto.points import cover_points
+from scoring.auto.points import cover_points, coverage_of
 from scoring.auto.polarity import CARRIERS
 from scoring.auto.wording import nearest_model, wording_signals
 from scoring.auto.writing import find_slips, writing_signals
@@ -41,7 +41,6 @@ def _measurement(key: Key, answer: Passage, meaning: Meaning) -> Measurement:
             "words": pack_set(
                 f"{word} {affirmed}" for word, affirmed in answer.stated if word not in key.question.words
             ),
-            "letters": pack_set(answer.grams),
             "pairs": pack_set(map(" ".join, runs(["", *answer.surfaces, ""], 2))),
             **{kind: pack_direction(vector) for kind, vector in meaning.vectors.items()},
         },
@@ -49,7 +48,7 @@ def _measurement(key: Key, answer: Passage, meaning: Meaning) -> Measurement:
         "own_wording": pack_set(set(answer.shingles) - key.shared_wording),
         "flags": [flag.value for flag in doubts],
         "worthless": Doubt.SURE in doubts.values(),
-        "points": [[level.value, *(span or ())] for level, span in cover_points(key, answer, meaning)],
+        "points": [[round(strength, 3), span] for strength, span in cover_points(key, answer, meaning)],
         "slips": [[slip.value, *span] for slip, span in slips],
         "model": key.models.index(nearest_model(key, answer)) if key.models else None,
     }
@@ -59,11 +58,12 @@ def evidence_of(key: Key, answer: str, measurement: Measurement) -> Evidence:
     reference = key.lecture if measurement["model"] is None else key.models[measurement["model"]]
     terms = key.analyser.terms(answer)
     shared = {term.word for term in terms} & reference.words - CARRIERS
+    points = []
+    for point, (strength, (start, end)) in zip(key.points, measurement["points"], strict=True):
+        coverage = coverage_of(strength)
+        points.append(PointEvidence(point.text, coverage, None if coverage is Coverage.MISSING else (start, end)))
     return Evidence(
-        points=tuple(
-            PointEvidence(point.text, Coverage(level), (span[0], span[1]) if span else None)
-            for point, (level, *span) in zip(key.points, measurement["points"], strict=True)
-        ),
+        points=tuple(points),
         answer_terms=_spans(terms, shared),
         reference=reference.text,
         reference_terms=_spans(reference.terms, shared),

@@ -7,15 +7,22 @@ from scoring.auto.key import GIVEN_AWAY, Key
 from scoring.auto.passage import Passage, Sentence
 from scoring.auto.polarity import reversals
 
-FULL_VOCABULARY = 12
-"""The weight of taught words, about six rare ones, past which more add little."""
+USUAL_LENGTH = {"ja": 150, "en": 100}
+"""In characters, for a prompt with neither a model answer nor a limit."""
+WEIGHT_PER_CHARACTER = {"ja": 0.35, "en": 0.12}
 
 
 def wording_signals(key: Key, answer: Passage) -> dict[str, float]:
+    lifted = share(answer.shingles, key.lecture_wording)
+    if key.models:
+        expected = key.weight(key.models[0].words)
+    else:
+        expected = WEIGHT_PER_CHARACTER[key.language] * (key.limit or USUAL_LENGTH[key.language])
+        lifted = max(0, lifted - 0.3)  # A model answer, too, would have taken some of its wording from the lecture.
     signals = {
-        "terms": 1 - math.exp(-key.weight(answer.words & key.taught) / FULL_VOCABULARY),
+        "terms": 1 - math.exp(-3 * key.weight(answer.words & key.taught) / (expected or 1)),
         "echo": share(answer.words, key.question.words),
-        "lifted": share(answer.shingles, key.lecture_wording),
+        "lifted": lifted,
         "reversals": math.log1p(reversals(answer.claims, key.truths)),
     }
     if key.models:

@@ -8,7 +8,7 @@ from statistics import fmean
 
 from scoring.auto.key import Key
 from scoring.auto.passage import Passage
-from scoring.text import Token, count_characters, normalise
+from scoring.text import Token, count_characters
 from scoring.types import Slip, Span
 
 Tokens = Sequence[Token]
@@ -44,7 +44,6 @@ SPOKEN = {
         re.VERBOSE | re.IGNORECASE,
     ),
 }
-STATED_LIMIT = re.compile(r"(\d[\d,]*)\s*文?字\s*(?:以内|以下|まで)")
 
 
 def find_slips(answer: Passage, language: str) -> list[tuple[Slip, Span]]:
@@ -65,9 +64,7 @@ def writing_signals(key: Key, answer: Passage, slips: Sequence[tuple[Slip, Span]
     """Each is 0 for faultless writing, and grows with the fault."""
     found, length = Counter(slip for slip, _ in slips), count_characters(answer.text)
     longest = max(len(sentence.text) for sentence in answer.sentences)
-    limit = STATED_LIMIT.search(normalise(key.question.text))
-    allowed = int(limit[1].replace(",", "")) if limit else math.inf
-    expected = min((len(model.text) for model in key.models), default=0.8 * allowed if limit else 0)
+    expected = min((len(model.text) for model in key.models), default=0.8 * (key.limit or 0))
     endings = [_ending(sentence.tokens) for sentence in answer.sentences]
     kanji, kana = len(KANJI.findall(answer.text)), len(HIRAGANA.findall(answer.text))
     is_japanese = key.language == "ja"
@@ -78,7 +75,7 @@ def writing_signals(key: Key, answer: Passage, slips: Sequence[tuple[Slip, Span]
         "long_sentence": min(1.5, math.log(max(1, longest / (0.7 * LONG_SENTENCE[key.language])))),
         "unfinished": float(not CLOSED.search(answer.text)),
         "too_short": math.log(max(1, expected / 2 / length)),
-        "too_long": float(length > allowed),
+        "too_long": float(length > (key.limit or math.inf)),
         "few_kanji": max(0, USUAL_KANJI - kanji / (kanji + kana or 1)) if is_japanese else 0.0,
         "fragments": fmean(not ending for ending in endings) if is_japanese else 0.0,
         "polite": float(any(map(_is_polite, endings))),
@@ -123,6 +120,8 @@ def _minority_endings(sentences: Sequence[Tokens]) -> list[Span]:
 
 def _spoken_forms(sentence: Tokens, language: str) -> Iterator[Span]:
     spaced = f" {' '.join(token.surface for token in sentence)} "
+    first = position = 0
     for match in SPOKEN[language].finditer(spaced):
-        first = spaced.count(" ", 0, match.start()) - 1
+        first += spaced.count(" ", position, match.start() - 1)
+        position = match.start() - 1
         yield sentence[first].span[0], sentence[first + match[0].count(" ")].span[1]

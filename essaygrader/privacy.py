@@ -27,6 +27,11 @@ def stored_secret(folder: Path) -> str:
         return path.read_text()
 
 
+def is_worth_logging(record: logging.LogRecord) -> bool:
+    """A 503 from /healthz is an answer, not an error."""
+    return getattr(record, "status_code", None) != 503
+
+
 class DiscreetFormatter(logging.Formatter):
     """Says what went wrong and where, but never quotes data.
 

@@ -8,7 +8,7 @@ from django.core.exceptions import ImproperlyConfigured
 
 from essaygrader.environment import data_folder
 from essaygrader.network import shared_hosts
-from essaygrader.privacy import keep_to_owner, stored_secret
+from essaygrader.privacy import is_worth_logging, keep_to_owner, stored_secret
 
 PACKAGE = Path(__file__).resolve().parent
 # A wheel carries templates/ and static/ inside the package; a checkout has them beside it.
@@ -126,8 +126,9 @@ CELERY_BROKER_TRANSPORT_OPTIONS = (
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 CELERY_TASK_PUBLISH_RETRY = False  # Workers find unsent jobs in the database.
 CELERY_TASK_IGNORE_RESULT = True
-CELERY_TASK_ACKS_LATE = True
-CELERY_WORKER_PREFETCH_MULTIPLIER = 1
+# A solo worker reads a message only when it is free, so it needs no limit. With one, an acknowledgement that is lost
+# as Redis goes down would fill its only slot for ever.
+CELERY_WORKER_PREFETCH_MULTIPLIER = 0
 CELERY_WORKER_HIJACK_ROOT_LOGGER = False
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
 WORKER_TIMEOUT = float(os.environ.get("ESSAYGRADER_WORKER_TIMEOUT", "30"))  # Seconds of silence that mean it has died.
@@ -172,7 +173,11 @@ LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
     "formatters": {"log": {} if DEBUG else {"()": "essaygrader.privacy.DiscreetFormatter"}},
-    "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "log"}},
+    "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "log", "filters": [is_worth_logging]}},
     "root": {"handlers": ["console"], "level": "ERROR"},
-    "loggers": {"django": {"handlers": [], "level": "ERROR"}, "essaygrader": {"level": "WARNING"}},
+    "loggers": {
+        "django": {"handlers": [], "level": "ERROR"},
+        "essaygrader": {"level": "WARNING"},
+        "celery.worker.consumer": {"level": "CRITICAL"},  # It would note every attempt to reconnect.
+    },
 }

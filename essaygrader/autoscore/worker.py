@@ -44,6 +44,10 @@ def working(queues: Sequence[str]) -> Iterator[list[threading.Thread]]:
     os._exit(status)  # A thread inside torch can be neither interrupted nor safely left to the interpreter's exit.
 
 
+def is_working_here() -> bool:
+    return Worker.objects.alive().filter(name__contains=f"@{socket.gethostname()}:").exists()
+
+
 def _cap_model_threads() -> None:
     """torch reads these when it is first imported. Left alone, it takes every core and spins on them while idle."""
     cpus = os.cpu_count() or 1

@@ -1,0 +1,1 @@
+"""Whole installations as real processes, and what happens when parts of them fail."""

@@ -98,5 +98,5 @@ def delete_prompt(prompt: Prompt, actor: User) -> None:
 
 
 def _outdate_classifiers(exam: Exam) -> None:
-    """That method learns from every prompt of the exam."""
-    outdate(exam.prompts.filter(method="classifier"))
+    """That method learns from every prompt of the exam, whether its scores are shown or only compared."""
+    outdate(exam.prompts.filter(sheets__method="classifier"))

@@ -83,7 +83,6 @@ class Assignment(models.Model):
     objects = AssignmentQuerySet.as_manager()
 
     class Meta:
-        indexes = [models.Index(fields=["rater", "token"])]
         constraints = [
             models.UniqueConstraint(fields=["essay", "seat"], name="one_rater_per_seat"),
             models.UniqueConstraint(fields=["essay", "rater"], name="one_seat_per_rater"),

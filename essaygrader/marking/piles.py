@@ -85,7 +85,8 @@ def progress_by_rater(exam: Exam) -> dict[int, dict[int, Progress]]:
 
 
 def pile(user: User, prompt: Prompt) -> AssignmentQuerySet:
-    return Assignment.objects.open_to(user).filter(essay__prompt=prompt)
+    # As a subquery, it makes SQLite start from this prompt's essays, not from all that the rater ever marked.
+    return Assignment.objects.open_to(user).filter(essay__in=prompt.essays.all())
 
 
 def progress(assignments: AssignmentQuerySet) -> Progress:

@@ -89,6 +89,8 @@ def test_the_question_gives_away_no_hidden_mark(client, teacher, raters):
     question = edit(client, url("rubric", exam), {"0-high": 4, "0-levels": ""})
     assert (question.context["misfits"], question.context["reopened"]) == ([], 0)
     assert "may be affected too" in question.text
+    consent(client, question)
+    assert not client.get(url("history", exam), {"action": "marks_refitted"}).context["rows"]
 
 
 @pytest.mark.parametrize(

@@ -171,6 +171,27 @@ def test_work_survives_closing_the_tab_while_offline(page):
     assert not copies(page)
 
 
+def test_work_left_in_a_closed_tab_is_saved_from_any_other_essay(page, raters):
+    page.context.set_offline(True)
+    page.keyboard.type("5")
+    expect_state(page, "unsaved")
+    context, (first, second) = page.context, in_order(raters[0])[:2]
+    page.close()
+    context.set_offline(False)
+    page = context.new_page()
+    with page.expect_response(f"**/{first.token}/save/"):
+        page.goto(f"/mark/{second.token}/")
+    expect_scores(page, "")
+    assert [each.work["scores"] for each in in_order(raters[0])[:2]] == [{"comprehension": 5}, {}]
+
+
+def test_a_save_whose_answer_was_lost_is_no_conflict(page, raters):
+    page.route("**/save/", lambda route: (route.fetch(), route.abort()), times=1)
+    page.keyboard.type("1234\n")
+    expect_done(page, 1)
+    assert digits(in_order(raters[0])[0]) == [1, 2, 3, 4]
+
+
 def test_an_expired_login_loses_nothing(page, raters):
     Session.objects.all().delete()
     page.keyboard.type("2222\n")

@@ -212,7 +212,6 @@ class Migration(migrations.Migration):
                 ),
             ],
             options={
-                "indexes": [models.Index(fields=["rater", "token"], name="marking_ass_rater_i_fec82d_idx")],
                 "constraints": [
                     models.UniqueConstraint(fields=("essay", "seat"), name="one_rater_per_seat"),
                     models.UniqueConstraint(fields=("essay", "rater"), name="one_seat_per_rater"),

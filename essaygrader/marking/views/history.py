@@ -42,6 +42,8 @@ def history(request: Request, exam_id: int) -> HttpResponse:
     rows = []
     for event in page:
         is_hidden = event.essay_id in hidden and event.action not in WITHOUT_MARKS
+        if is_hidden and event.action == Action.MARKS_REFITTED:
+            continue  # That a score fell off a shorter scale would tell what it was.
         rows.append((event, event.essay_id in existing, None if is_hidden else changes(event)))
     context = {"exam": exam, "form": form, "page": page, "rows": rows, "is_filtered": bool(wanted)}
     return render(request, "marking/history.html", context)

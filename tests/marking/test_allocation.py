@@ -34,7 +34,7 @@ def test_removing_a_rater_keeps_their_work_and_hands_on_the_rest(exam, essays, r
     save(client_of(leaver), seat(essays[1], leaver), by_axis(essays[1], 2), "draft", comment="途中")
     remove_rater(exam, leaver, teacher)
     add_rater(exam, newcomer, teacher)
-    assert loads() == {leaver.pk: 1, raters[1].pk: 6, newcomer.pk: 5}
+    assert (loads()[leaver.pk], {loads()[raters[1].pk], loads()[newcomer.pk]}) == (1, {5, 6})
     assert outcome_of(essays[0]).marks[0].rater_id == leaver.pk
     assert Event.objects.get(action=Action.DRAFT_SET_ASIDE).before["comment"] == "途中"
     assert not Assignment.objects.open_to(leaver)

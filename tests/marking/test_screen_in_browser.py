@@ -233,6 +233,14 @@ def test_hold_back_phrases_and_vertical_text(page, raters):
     assert (first.comment, first.is_held) == ("根拠が明確", False)
 
 
+def test_switching_language_stays_on_the_essay_that_is_shown(page, raters):
+    page.keyboard.type("3333\n")
+    expect_done(page, 1)
+    page.get_by_role("button", name="日本語").click()
+    expect(page.locator("html")).to_have_attribute("lang", "ja")
+    assert shown(page) == in_order(raters[0])[1]
+
+
 def test_touch(page_of, raters, prompt):
     add_essays(prompt, 1)
     page = open_screen(page_of, raters[0], prompt, has_touch=True, viewport={"width": 820, "height": 1100})

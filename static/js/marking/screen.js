@@ -2,7 +2,7 @@
 
 import { listenToKeys, plain } from "./keys.js";
 import { Pad } from "./pad.js";
-import { ask, copies, isSameWork, recall, remember, send } from "./server.js";
+import { ask, copies, csrfToken, isSameWork, recall, remember, send } from "./server.js";
 
 const RETRY_MS = 2000;
 const PASSING = ["offline", "login"];
@@ -140,6 +140,7 @@ function arrive(sheet, intent) {
   for (const [id, html] of Object.entries(sheet.parts)) byId(id).innerHTML = html;
   byId("anchors").querySelector("details")?.toggleAttribute("open", Boolean(anchorsWereOpen));
   history.replaceState(null, "", sheet.state.url);
+  document.querySelector("header [name=next]").value = sheet.state.url; // Where the language switch comes back to.
   if (byId("essay").getBoundingClientRect().top < 0) byId("essay").scrollIntoView();
   setMove("");
   show(sheet.state);
@@ -314,6 +315,7 @@ async function saveLeftBehind() {
 }
 
 comment.addEventListener("input", changed);
+desk.addEventListener("htmx:configRequest", ({ detail }) => (detail.headers["X-CSRFToken"] = csrfToken()));
 desk.addEventListener("htmx:afterSwap", () => pad.focus());
 window.addEventListener("beforeunload", (event) => {
   // After a reload the copy comes back, so only a failure that outlasts the page is worth a question.

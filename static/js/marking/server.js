@@ -3,15 +3,16 @@
 const PATIENCE_MS = 15000;
 const PROBLEMS = { 400: "refused", 403: "login", 404: "gone", 423: "locked" };
 
+// Read afresh each time, as logging in again changes it.
+export const csrfToken = () => document.cookie.match(/(?:^|; )csrftoken=([^;]+)/)?.[1] ?? "";
+
 // Gives the server's answer, or { problem } under one of the names in _problems.html.
 export async function ask(url, fields) {
-  // Read afresh, as logging in again changes it.
-  const token = document.cookie.match(/(?:^|; )(?:__Host-)?csrftoken=([^;]+)/)?.[1] ?? "";
   try {
     const response = await fetch(url, {
       method: fields ? "POST" : "GET",
       body: fields && new URLSearchParams(fields),
-      headers: { Accept: "application/json", "X-CSRFToken": token },
+      headers: { Accept: "application/json", "X-CSRFToken": csrfToken() },
       redirect: "manual",
       signal: AbortSignal.timeout(PATIENCE_MS),
     });

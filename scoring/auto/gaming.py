@@ -79,7 +79,9 @@ def _copied(key: Key, answer: Passage) -> Doubt:
     added = answer.words - key.question.words
     is_whole = share(key.question.shingles, set(answer.shingles)) >= 0.8
     may_choose = any(model.words <= key.question.words for model in key.models)
-    return _doubt(len(added) <= 0.15 * len(answer.words) and (is_whole or not may_choose), not added & key.taught)
+    is_bare = len(added) <= 0.15 * len(answer.words) and (is_whole or not may_choose)
+    is_empty = not added & key.taught
+    return _doubt(is_bare or (is_whole and is_empty and len(added) <= 2), is_bare and is_empty)
 
 
 def _lifted(key: Key, answer: Passage, model: Passage | None) -> Doubt:

@@ -17,7 +17,6 @@ PRIOR_RATINGS = 6
 """The prior's spread and error count as much as this many ratings."""
 LONGEST_STRETCH = 2.5
 SHAPING = 0.6
-RATERS_SPREAD = 0.3
 
 
 def learn(prior: Prior, likeness: np.ndarray, ratings: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -52,8 +51,7 @@ def learn(prior: Prior, likeness: np.ndarray, ratings: np.ndarray) -> tuple[np.n
     values = np.clip(np.where(count > 0, learnt, shares), 0, 1)
 
     # Large errors gather in the middle of the scale, and where the raters' lesson and the signals disagree.
-    untaught = 2 * (1 - prior.validity) * RATERS_SPREAD**2
-    variance = (fit.misfit * (1 + fit.leverage) + PRIOR_RATINGS * untaught) / (count + PRIOR_RATINGS)
+    variance = (fit.misfit * (1 + fit.leverage) + PRIOR_RATINGS * prior.error**2) / (count + PRIOR_RATINGS)
     return values, np.sqrt(variance * (0.5 + 4 * values * (1 - values)) + (values - shares.clip(0, 1)) ** 2 / 4)
 
 

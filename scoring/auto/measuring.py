@@ -17,6 +17,29 @@ from scoring.text import Term
 from scoring.types import Coverage, Evidence, Measurement, PointEvidence, Slip, Span
 
 MEMORY_BYTES = 64 * 2**20
+# Dictionaries call these nouns and verbs, but a teacher would not call them terms.
+FORMAL_WORDS = {
+    *(
+        "為",
+        "因る",
+        "依る",
+        "つく",
+        "就く",
+        "於く",
+        "対する",
+        "関する",
+        "上",
+        "内",
+        "時",
+        "所",
+        "方",
+        "共",
+        "様",
+        "無い",
+    ),
+    *("ため", "よる", "おく", "うえ", "うち", "とき", "ところ", "ほう", "とも", "よう", "ない", "行く", "来る", "筈"),
+}
+LONE_NUMERALS = set("一二三四五六七八九十")
 
 _measured = Memory(MEMORY_BYTES)
 
@@ -57,19 +80,25 @@ def _measurement(key: Key, answer: Passage, meaning: Meaning) -> Measurement:
 def evidence_of(key: Key, answer: str, measurement: Measurement) -> Evidence:
     reference = key.lecture if measurement["model"] is None else key.models[measurement["model"]]
     terms = key.analyser.terms(answer)
-    shared = {term.word for term in terms} & reference.words - CARRIERS
+    shared = {term.word for term in terms} & reference.words - CARRIERS - FORMAL_WORDS
     points = []
     for point, (strength, (start, end)) in zip(key.points, measurement["points"], strict=True):
         coverage = coverage_of(strength)
         points.append(PointEvidence(point.text, coverage, None if coverage is Coverage.MISSING else (start, end)))
     return Evidence(
         points=tuple(points),
-        answer_terms=_spans(terms, shared),
+        answer_terms=_spans(answer, terms, shared),
         reference=reference.text,
-        reference_terms=_spans(reference.terms, shared),
+        reference_terms=_spans(reference.text, reference.terms, shared),
         slips=tuple((Slip(slip), (start, end)) for slip, start, end in measurement["slips"]),
     )
 
 
-def _spans(terms: Sequence[Term], words: Set[str]) -> tuple[Span, ...]:
-    return tuple(dict.fromkeys(term.span for term in terms if term.word in words))
+def _spans(text: str, terms: Sequence[Term], words: Set[str]) -> tuple[Span, ...]:
+    """Where the words are. Adjoining words make one span, and a lone numeral such as the 一 of 第一 makes none."""
+    spans: list[Span] = []
+    for start, end in (term.span for term in terms if term.word in words):
+        if spans and start <= spans[-1][1]:
+            start = spans.pop()[0]
+        spans.append((start, end))
+    return tuple((start, end) for start, end in spans if text[start:end] not in LONE_NUMERALS)

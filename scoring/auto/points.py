@@ -32,7 +32,9 @@ def cover_points(key: Key, answer: Passage, meaning: Meaning) -> Iterator[tuple[
         sentence = answer.sentences[int(bearing.argmax())]
         is_opposed = reversals(sentence.claims, point.claims) > 0
         if is_opposed:
-            strength = 0
+            strength = 0.0
         if meaning.entailed is not None:
             strength = (strength + meaning.entailed[index]) / 2
+        if meaning.entailed is None or key.is_open:
+            strength **= 0.75  # Without entailment, or with the student's own example, a good answer looks less alike.
         yield strength if is_opposed or worded < 1 else max(strength, COVERED), sentence.span

@@ -38,6 +38,8 @@ NEGATIONS = {
     "ja": {"ない", "無い", "ず", "ぬ", "ん", "難い", "にくい"},
     "en": {"no", "not", "never", "cannot", "without", "neither", "nor", "none"},
 }
+DENIALS = {"誤り", "間違い", "嘘", "誤解"}
+"""As in 増えるというのは誤りだ."""
 # Words that only carry another's ending, in UniDic's spelling and in IPADIC's: 増加しない negates 増加.
 CARRIERS = {
     *("為る", "居る", "有る", "成る", "事", "物", "出来る", "言う", "訳", "仕舞う"),
@@ -80,7 +82,8 @@ def _negated_after(tokens: Sequence[Token], terms: Sequence[Term]) -> list[tuple
     starting = {term.span[0]: term.word for term in terms}
     words: list[tuple[str, bool]] = []
     for index, token in enumerate(tokens):
-        if token.lemma in NEGATIONS["ja"] and token.pos != "助詞":
+        is_denial = token.surface in DENIALS and index > 1 and tokens[index - 2].surface == "の"
+        if is_denial or (token.lemma in NEGATIONS["ja"] and token.pos != "助詞"):
             if words and not _is_emphasis(tokens, index):
                 words[-1] = (words[-1][0], not words[-1][1])
         elif (word := starting.get(token.span[0])) and word not in CARRIERS:

@@ -71,7 +71,8 @@ class Prior:
     shares: np.ndarray
     signals: np.ndarray
     """A standardised column for each signal."""
-    validity: float
+    error: float
+    """The usual error of a share."""
 
 
 @cache
@@ -98,7 +99,7 @@ def estimate(weights: Weights, room: Classroom, steps: int) -> Prior:
         # A class of equally good answers has only noise to spread out, so it is never stretched far.
         evening = np.clip(standing.std(), NARROWEST, 2) ** (-EVENING * trust)
         merit = (1 - CURVE * trust) * alone.mean() + evening * standing
-    return Prior(merit, to_shares(weights, merit, steps), signals, validity)
+    return Prior(merit, to_shares(weights, merit, steps), signals, 0.85 * weights.spread * np.sqrt(2 - 2 * validity))
 
 
 def to_shares(weights: Weights, merit: np.ndarray, steps: int) -> np.ndarray:

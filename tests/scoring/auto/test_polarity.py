@@ -16,6 +16,7 @@ from scoring.text import Analyser
         ("ja", "人口が増える。", "人口が増えるだけでなく、富む。", 0),
         ("ja", "人口が増える。", "都市の人口が増え、村の人口が減る。", 0),
         ("ja", "人口が増える。", "物価が下がる。", 0),
+        ("ja", "人口が増える。", "人口が増えるというのは誤りである。", 1),
         ("ja", "鯨は哺乳類である。", "鯨は哺乳類ではない。", 1),
         ("en", "The circuit is closed.", "The circuit isn't closed.", 1),
         ("en", "The circuit is closed.", "The circuit is open.", 1),

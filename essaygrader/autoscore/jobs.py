@@ -14,7 +14,6 @@ from essaygrader.autoscore.models import MOST_ATTEMPTS, Job, JobQuerySet, Queue
 from essaygrader.autoscore.queueing import score_when_measured
 from essaygrader.autoscore.trials import score_trial
 from essaygrader.exams.locking import ExamLockedError, changing
-from essaygrader.exams.models import Prompt
 from scoring import InputError, ResourceError
 
 logger = logging.getLogger(__name__)
@@ -62,10 +61,12 @@ def release(jobs: JobQuerySet) -> None:
 
 
 def _fail(jobs: JobQuerySet, failure: Job.Failure, error: str = "") -> int:
-    chunks = {(job.prompt, job.method) for job in jobs.for_class().filter(queue=Queue.MODELS).select_related("prompt")}
-    count = jobs.update(state=Job.State.FAILED, failure=failure, error=error, finished_at=timezone.now())
-    for prompt, method in chunks:  # What the other chunks measured still counts.
+    failed = {"state": Job.State.FAILED, "failure": failure, "error": error, "finished_at": timezone.now()}
+    chunks = jobs.for_class().filter(queue=Queue.MODELS).select_related("prompt")
+    count = 0
+    for prompt, method in {(job.prompt, job.method) for job in chunks}:
         with suppress(ExamLockedError, Http404), changing(prompt.exam_id):
-            if Prompt.objects.filter(pk=prompt.pk).exists():
-                score_when_measured(prompt, method)
-    return count
+            if changed := chunks.filter(prompt=prompt, method=method).update(**failed):
+                count += changed
+                score_when_measured(prompt, method)  # What the other chunks measured still counts.
+    return count + jobs.update(**failed)

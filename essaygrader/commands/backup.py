@@ -1,3 +1,4 @@
+import sys
 from pathlib import Path
 
 import click
@@ -17,7 +18,7 @@ def backup(file: Path) -> None:
 
     try:
         if file == Path("-"):
-            write_backup(click.get_binary_stream("stdout"))
+            write_backup(sys.stdout.buffer)
         elif may_replace(file):
             save_backup(file)
         else:

@@ -8,6 +8,7 @@ from django.core.exceptions import ValidationError
 from django.db import DataError, IntegrityError, connection, transaction
 from django.db.models import DateField, Model
 
+from essaygrader.accounts.models import Invitation
 from essaygrader.operations.backup import FORMAT, ROWS_AT_ONCE, UNREADABLE, open_backup
 from essaygrader.operations.tables import Schema, columns, continue_ids_after
 from scoring import InputError
@@ -30,6 +31,7 @@ def restore_backup(file: IO[bytes]) -> None:
                 "This installation already holds data, which a restore never overwrites. "
                 "Point ESSAYGRADER_DATA at a new folder, or DATABASE_URL at a new database."
             )
+        Invitation.objects.all().delete()  # The link for a first admin would now open the restored exams.
         try:
             _load(schema, lines)
         except DataError as error:

@@ -8,9 +8,15 @@ from django.db import connection
 from django.db.migrations.loader import MigrationLoader
 from django.db.models import Model
 
-# Logins, throttling and Django's own bookkeeping.
+# What matters only for the moment, and Django's own bookkeeping.
 LEFT_OUT_APPS = {"auth", "axes", "contenttypes", "sessions"}
-LEFT_OUT_MODELS = {"accounts.User_groups", "accounts.User_user_permissions", "autoscore.Worker", "operations.Backup"}
+LEFT_OUT_MODELS = {
+    "accounts.User_groups",
+    "accounts.User_user_permissions",
+    "autoscore.Worker",
+    "exams.Upload",
+    "operations.Backup",
+}
 
 
 class Schema(NamedTuple):

@@ -13,6 +13,7 @@ from filelock import FileLock
 
 from essaygrader.operations.backup import backup_name, save_backup
 from essaygrader.operations.models import Backup
+from scoring import InputError
 
 MIGRATION_LOCK = 0x6573736179  # Any number that other programs are unlikely to lock.
 
@@ -21,6 +22,8 @@ def upgrade_database() -> None:
     """Apply the migrations that are due, after a backup if there is anything to lose."""
     with _one_process_at_a_time():
         executor = MigrationExecutor(connection)
+        if executor.loader.applied_migrations.keys() - executor.loader.disk_migrations.keys():
+            raise InputError("The database was upgraded by a newer essaygrader. Use that version, or restore a backup.")
         if not executor.migration_plan(executor.loader.graph.leaf_nodes()):
             return
         is_in_use = _has_accounts()

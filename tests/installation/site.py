@@ -31,6 +31,7 @@ class Site:
             "GATES": str(folder),
             **environment,
         }
+        self.environment.pop("DJANGO_ALLOW_ASYNC_UNSAFE", None)  # Browser tests set it for this process.
 
     def close(self):
         for process in self.processes:

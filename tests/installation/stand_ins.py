@@ -1,11 +1,13 @@
 """The `essaygrader` command, with two methods that a test can watch, hold in mid-job, and have kill their worker.
 
 Both count words as `wdmidf` does. `SLOW` claims to need a model, so it takes the path through chunks.
+Every address that the process looks up, listens on or sends to is noted too.
 """
 
 import json
 import os
 import signal
+import sys
 import time
 from pathlib import Path
 
@@ -53,7 +55,15 @@ def hold_import(essays=False, **kwargs):
         pass_gate("import", [])
 
 
+def note_addresses(event, arguments):
+    if event in ("socket.bind", "socket.connect", "socket.sendto"):
+        pass_gate("network", [arguments[1][0]])
+    elif event in ("socket.getaddrinfo", "socket.gethostbyname", "socket.gethostbyaddr"):
+        pass_gate("network", [str(arguments[0])])
+
+
 if __name__ == "__main__":
+    sys.addaudithook(note_addresses)
     CLASSES.update({QUICK: "__main__:Quick", SLOW: "__main__:Slow"})
     django.setup()
     from essaygrader.exams.signals import prompt_changed

@@ -8,6 +8,8 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from django.core.management import call_command
+from django.db import connection
+from django.db.migrations.recorder import MigrationRecorder
 from django.urls import reverse
 
 from essaygrader.accounts.models import Role
@@ -127,6 +129,11 @@ def test_an_upgrade_is_preceded_by_a_backup_of_the_old_tables(laptop):
     assert "autoscore.0001_initial" not in header["migrations"]
     assert any(TEXTS[0] in line for line in lines)
     assert Backup.objects.earliest("made_at").occasion == Backup.Occasion.UPGRADE
+
+
+def test_an_older_version_leaves_a_newer_database_alone(laptop):
+    MigrationRecorder(connection).record_applied("exams", "9999_from_a_later_version")
+    assert_refused(laptop.run("backup", "-"), "newer essaygrader")
 
 
 def test_the_demo_moves_from_a_laptop_to_a_server_and_back(new_site, tmp_path):

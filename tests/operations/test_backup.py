@@ -11,6 +11,7 @@ from django.db import connection
 from django.urls import reverse
 
 from essaygrader.accounts.changes import issue_password_reset
+from essaygrader.accounts.invitations import invite_first_admin
 from essaygrader.accounts.models import Invitation, OneTimeLink, PasswordReset, User
 from essaygrader.exams.essays import delete_essay
 from essaygrader.exams.models import Essay, Prompt
@@ -66,15 +67,20 @@ def test_every_table_is_backed_up_but_those_about_the_moment():
     models = apps.get_models()
     ours = {model._meta.db_table: model for model in models if model.__module__.startswith("essaygrader.")}
     left_out = {model for table, model in ours.items() if table not in Schema.of_database().tables}
-    assert {model.__name__ for model in left_out if not issubclass(model, OneTimeLink)} == {"Worker", "Backup"}
+    assert {model.__name__ for model in left_out if not issubclass(model, OneTimeLink)} == {
+        "Backup",
+        "Upload",
+        "Worker",
+    }
 
 
-def test_links_and_logins_are_not_restored(admin, teacher, client_of):
+def test_no_link_or_login_works_after_a_restore(admin, teacher, client_of):
     session = client_of(admin).session.session_key
     Invitation.issue(role="admin")
     issue_password_reset(teacher, admin)
     backup = take_backup()
     empty_the_installation()
+    invite_first_admin()
     restore_backup(io.BytesIO(backup))
     assert session.encode() not in gzip.decompress(backup)
     assert not Invitation.objects.exists() and not PasswordReset.objects.exists()

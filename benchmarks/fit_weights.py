@@ -23,7 +23,7 @@ from scoring.agreement import qwk
 from scoring.auto import group_identical
 from scoring.auto.classroom import Classroom
 from scoring.auto.learning import learn
-from scoring.auto.prior import WEIGHTS_FILE, Weights, estimate, to_shares
+from scoring.auto.prior import WEIGHTS_FILE, Weights, estimate
 from scoring.evaluation.folder import Question, read_folder
 from scoring.text import is_blank
 from scoring.types import AXES
@@ -100,7 +100,7 @@ def fit(cases: Sequence[Case], axis: str) -> Weights:
         centre=0.5,
         spread=0.3,
         strictness=0,
-        is_curved=axis != "writing",
+        uses_class=axis != "writing",
     )
     return place(weights, cases, counts, axis)
 
@@ -111,12 +111,12 @@ def place(weights: Weights, cases: Sequence[Case], counts: Sequence[float], axis
 
     def agreement(candidate: Weights) -> float:
         return sum(
-            count * (case.kappa(axis, to_shares(candidate, merit, case.steps)) or 0)
+            count * (case.kappa(axis, candidate.shares(merit, case.steps)) or 0)
             for case, merit, count in zip(cases, merits, counts, strict=True)
         )
 
     for _ in range(3):
-        weights = max((replace(weights, centre=step / 20) for step in range(6, 19)), key=agreement)
+        weights = max((replace(weights, centre=step / 40) for step in range(12, 37)), key=agreement)
         weights = max((replace(weights, strictness=step / 20) for step in range(11)), key=agreement)
         weights = max((replace(weights, spread=step / 20) for step in range(3, 9)), key=agreement)
     return weights

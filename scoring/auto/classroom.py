@@ -6,12 +6,13 @@ import numpy as np
 from scipy.sparse import csr_array, diags_array
 
 from scoring.auto.packing import unit, unpack_directions, unpack_sets
-from scoring.types import Measurement
+from scoring.types import Flag, Measurement
 
 LANDMARKS = 256
 # How much each kind of likeness counts, against a rating's own noise of 1.
 LIKENESS = {"words": 0.6, "pairs": 0.6, "topic": 0.5, "verdicts": 0.3}
 VECTORS = ("topic", "verdicts")
+STRAYING = 0.3
 
 LEAST_COPIED = 12
 """In shingles: about twenty Japanese characters, or fourteen English words."""
@@ -33,7 +34,10 @@ class Classroom:
         }
         names = [name for name in measurements[0]["signals"] if all(name in found["signals"] for found in measurements)]
         self.own_signals = {name: np.array([found["signals"][name] for found in measurements]) for name in names}
-        self.is_worthless = np.array([found["worthless"] for found in measurements])
+        is_off_topic = np.array([Flag.OFF_TOPIC in found["flags"] for found in measurements])
+        self.strays = is_off_topic.sum() >= max(3, STRAYING * self.size)
+        """Whether the class seems to answer some other question, as when the wrong model answer was pasted."""
+        self.is_worthless = np.array([found["worthless"] for found in measurements]) | (is_off_topic & self.strays)
         self.openness = measurements[0]["openness"]
         # How close any answer comes to the question depends on the question, so only classmates give it a meaning.
         relative = {"restating": self.own_signals.pop("restating")} if "restating" in names else {}

@@ -5,7 +5,7 @@ from enum import IntEnum
 from itertools import pairwise
 
 from scoring.auto.grammar import listed_share
-from scoring.auto.key import Key
+from scoring.auto.key import LECTURE_WORDS, Key
 from scoring.auto.meaning import Meaning
 from scoring.auto.passage import Passage
 from scoring.auto.polarity import reversals
@@ -13,6 +13,7 @@ from scoring.auto.wording import nearest_model, recall, share
 from scoring.types import Flag
 
 ASKS_FOR_A_LIST = re.compile(r"列挙|箇条書|(?:すべて|全て)(?:挙げ|あげ|選|書|答)|(?i:\b(?:list|name|enumerate)\b)")
+LEAST_FAMILIAR = {"ja": 0.1, "en": 0.05}
 LEAST_NEARNESS = {"ja": 0.47, "en": 0.33}
 
 
@@ -100,8 +101,9 @@ def _strayed(key: Key, answer: Passage, meaning: Meaning) -> Doubt:
         return Doubt.NONE
     familiar = key.weight(answer.words & (key.taught | key.question.words), 1) / key.weight(answer.words, 1)
     if meaning.relevance is None:
-        # Only a lecture teaches enough words for their absence to mean much.
-        return _doubt(familiar < 0.25, familiar < 0.15) if len(key.taught) > 100 else _doubt(familiar < 0.05, False)
+        if len(key.lecture.words) > LECTURE_WORDS:
+            return _doubt(familiar < 0.25, familiar < 0.15)
+        return _doubt(familiar < LEAST_FAMILIAR[key.language], False)
     nearness, least = meaning.relevance + familiar / 2, LEAST_NEARNESS[key.language]
     return _doubt(nearness < least, nearness < least - 0.12 and len(answer.words) >= 8)
 

@@ -13,12 +13,16 @@ from scoring.types import InputError, Options, Prompt
 
 GIVEN_AWAY = 0.2
 """The weight of a word that the question already has."""
-OPEN_QUESTION = re.compile(
-    "あなた|身近|身の(?:回|まわ)り|自(?:分|身|ら)(?:の|で|なり)(?!言葉)|(?:考え|意見|見解)を[^。]{0,20}(?:述べ|書|論|まとめ)"
-    "|どう(?:思|考え)|提案(?:しな|せよ|して)|自由に(?:述べ|書|論)"
+LECTURE_WORDS = 80
+"""A reference text with fewer different words says little about what is on topic."""
+ASKS_FOR_OWN = re.compile(
+    "あなた(?!の言葉)|身近|身の(?:回|まわ)り|(?:自分|自身|自ら)(?:の|なり)(?!言葉)|(?:経験|体験)[をに]"
+    "|(?:考え|意見|見解)を[^。]{0,20}(?:述べ|書|論|まとめ)|どう(?:思|考え)|提案(?:しな|せよ|して)|自由に(?:述べ|書|論)"
     r"|(?i:\byour (?:own (?!words)|opinion|view|experience|life|choice))"
 )
-
+MAY_ASK_FOR_OWN = re.compile(
+    r"[挙上あ]げ|選[びん]|例|論[じぜ]|考[え察]|提案|(?i:\b(?:example|propose|suggest|discuss))"
+)
 STATED_LIMIT = re.compile(r"(\d{1,3}(?:,?\d{3})?)\s*文?字\s*(?:以内|以下|まで)")
 _ids = itertools.count()
 
@@ -32,8 +36,6 @@ class Key:
         self.analyser, idf = analyser_for(prompt, options), idf_for(prompt, options)
         self._rarity = lru_cache(maxsize=10_000)(lambda word: math.sqrt(idf(word) + 0.1))
         self.question = self.read(prompt.question)
-        self.is_open = bool(OPEN_QUESTION.search(prompt.question))
-        """Whether it asks for the student's own example or view, so that a good answer may be unlike the model."""
         limit = STATED_LIMIT.search(normalise(prompt.question))
         self.limit = int(limit[1].replace(",", "")) if limit else None
         """The most characters that the question allows."""
@@ -49,6 +51,19 @@ class Key:
         self.lecture_wording = self.lecture_shingles - expected
         self.shared_wording = frozenset([*expected, *self.lecture.shingles, *self.question.shingles])
         """What two students may both write without having seen each other's answer."""
+        self.is_open = self._is_open()
+
+    def _is_open(self) -> bool:
+        """Whether it asks for the student's own example or view, so that a good answer may be unlike the model.
+
+        A lecture settles what the question's wording only hints at: an open question's model answer goes beyond it.
+        """
+        asks = bool(ASKS_FOR_OWN.search(self.question.text))
+        if not (self.prompt.model_answers and len(self.lecture.words) > LECTURE_WORDS):
+            return asks
+        words = self.models[0].words
+        beyond = self.weight(words - self.lecture.words - self.question.words) / (self.weight(words) or 1)
+        return beyond > 0.2 if asks else beyond > 0.3 and bool(MAY_ASK_FOR_OWN.search(self.question.text))
 
     def read(self, text: str) -> Passage:
         return read_passage(text, self.analyser, self.language)

@@ -15,13 +15,16 @@ WEIGHTS_FILE = Path(__file__).with_name("weights.json")
 RIDGE = 0.2
 HALF_TRUSTED = 6
 """The number of classmates at which comparing with them counts half of what it can."""
-CURVE = 0.25
-"""How far a large class's mean is moved to the usual one, because some questions' signals run high and others' low."""
-EVENING = 0.6
-"""How far its spread is moved to the usual one."""
-NARROWEST = 0.5
+LIFT, PRESS = 0.5, 0.25
+"""How far the mean of a large class is moved up, or down, to the usual one.
+
+Some questions' signals run high and others' low, and they are more often low by accident than high.
+"""
+EVENING = 0.7
+"""How far the spread of a large class is moved to the usual one."""
 NEIGHBOURS = 0.7
-OPEN_SHIFT, OPEN_GAIN = 1.1, 0.3
+OPEN_SHIFT, OPEN_GAIN = 1.2, 0.3
+"""Answers to an open question are all less like the model answer, and differ less in how like it they are."""
 
 
 @dataclass(frozen=True)
@@ -43,7 +46,8 @@ class Weights:
     spread: float
     strictness: float
     """How much lower the centre lies on a pass-or-fail scale, where a pass means wholly right."""
-    is_curved: bool
+    uses_class: bool
+    """Whether an answer is compared with its classmates. Faults of writing mean the same in any class."""
 
     def standardised(self, signals: Mapping[str, np.ndarray]) -> dict[str, np.ndarray]:
         return {
@@ -55,13 +59,16 @@ class Weights:
     def solved(self, names: list[str]) -> tuple[np.ndarray, float]:
         """The weights of these signals, scaled to give a variance of 1, and their sum's correlation with raters."""
         chosen = [self.signals.index(name) for name in names]
-        correlations, validities = (
-            np.array(self.correlations)[np.ix_(chosen, chosen)],
-            np.array(self.validities)[chosen],
-        )
+        correlations = np.array(self.correlations)[np.ix_(chosen, chosen)]
+        validities = np.array(self.validities)[chosen]
         weights = np.linalg.solve(correlations + RIDGE * np.eye(len(chosen)), validities)
         weights /= np.sqrt(weights @ correlations @ weights)
         return weights, float(weights @ validities)
+
+    def shares(self, merit: np.ndarray, steps: int) -> np.ndarray:
+        """Where merit lies on a scale with this many steps from bottom to top."""
+        coarseness = max(0, 4 - steps) / 3
+        return self.centre - self.strictness * coarseness + self.spread * merit
 
 
 @dataclass(frozen=True)
@@ -86,25 +93,25 @@ def weights_for(language: str, axis: str) -> Weights:
 def estimate(weights: Weights, room: Classroom, steps: int) -> Prior:
     own = weights.standardised(room.own_signals)
     every = own | weights.standardised(room.class_signals)
-    alone = np.column_stack(list(own.values())) @ weights.solved(list(own))[0]
+    merit = np.column_stack(list(own.values())) @ weights.solved(list(own))[0]
     signals = np.column_stack(list(every.values()))
     signals -= signals.mean(axis=0)
     coefficients, validity = weights.solved(list(every))
-    merit = alone
-    if weights.is_curved:
-        gain = 1 + OPEN_GAIN * room.openness
-        alone = gain * (alone + OPEN_SHIFT * room.openness)
-        trust = (room.size - 1) / (room.size - 1 + HALF_TRUSTED)
-        standing = trust * gain * _with_neighbours(signals @ coefficients, room) + (1 - trust) * (alone - alone.mean())
-        # A class of equally good answers has only noise to spread out, so it is never stretched far.
-        evening = np.clip(standing.std(), NARROWEST, 2) ** (-EVENING * trust)
-        merit = (1 - CURVE * trust) * alone.mean() + evening * standing
-    return Prior(merit, to_shares(weights, merit, steps), signals, 0.85 * weights.spread * np.sqrt(2 - 2 * validity))
+    if weights.uses_class and not room.strays:
+        merit = _in_class(merit, _with_neighbours(signals @ coefficients, room), room)
+    # The spread is set a little wider than the raters' own, because the ends of the scale cut it off.
+    return Prior(merit, weights.shares(merit, steps), signals, 0.85 * weights.spread * np.sqrt(2 - 2 * validity))
 
 
-def to_shares(weights: Weights, merit: np.ndarray, steps: int) -> np.ndarray:
-    coarseness = max(0, 4 - steps) / 3
-    return weights.centre - weights.strictness * coarseness + weights.spread * merit
+def _in_class(alone: np.ndarray, standing: np.ndarray, room: Classroom) -> np.ndarray:
+    """The class's level comes from its answers taken alone; each one's place in it, more and more from the class."""
+    trust = (room.size - 1) / (room.size - 1 + HALF_TRUSTED)
+    gain = 1 + OPEN_GAIN * room.openness
+    level = gain * (alone.mean() + OPEN_SHIFT * room.openness)
+    places = gain * (trust * standing + (1 - trust) * (alone - alone.mean()))
+    # A class of equally good answers has only noise to spread out, so it is never stretched far.
+    evening = np.clip(places.std(), 0.5, 2) ** (-EVENING * trust)
+    return (1 - (LIFT if level < 0 else PRESS) * trust) * level + evening * places
 
 
 def _with_neighbours(standing: np.ndarray, room: Classroom) -> np.ndarray:

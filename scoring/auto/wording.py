@@ -7,21 +7,25 @@ from scoring.auto.key import GIVEN_AWAY, Key
 from scoring.auto.passage import Passage, Sentence
 from scoring.auto.polarity import reversals
 
+# What a model answer is like, for a prompt that has none.
 USUAL_LENGTH = {"ja": 150, "en": 100}
-"""In characters, for a prompt with neither a model answer nor a limit."""
+USUAL_ECHO, USUAL_LIFTED = 0.18, 0.3
 WEIGHT_PER_CHARACTER = {"ja": 0.35, "en": 0.12}
 
 
 def wording_signals(key: Key, answer: Passage) -> dict[str, float]:
-    lifted = share(answer.shingles, key.lecture_wording)
+    echo, lifted = share(answer.words, key.question.words), share(answer.shingles, key.lecture_wording)
+    # What the model answer itself takes from the question or the lecture is not held against an answer.
     if key.models:
         expected = key.weight(key.models[0].words)
+        echo -= share(key.models[0].words, key.question.words)
     else:
-        expected = WEIGHT_PER_CHARACTER[key.language] * (key.limit or USUAL_LENGTH[key.language])
-        lifted = max(0, lifted - 0.3)  # A model answer, too, would have taken some of its wording from the lecture.
+        length = math.sqrt((key.limit or USUAL_LENGTH[key.language]) * len(answer.text))
+        expected = WEIGHT_PER_CHARACTER[key.language] * length
+        echo, lifted = echo - USUAL_ECHO, max(0, lifted - USUAL_LIFTED)
     signals = {
         "terms": 1 - math.exp(-3 * key.weight(answer.words & key.taught) / (expected or 1)),
-        "echo": share(answer.words, key.question.words),
+        "echo": echo,
         "lifted": lifted,
         "reversals": math.log1p(reversals(answer.claims, key.truths)),
     }

@@ -38,6 +38,12 @@ def test_shared_terms_are_located_in_the_nearest_model_answer(japanese, words_on
     assert cut(evidence.reference, evidence.reference_terms) == ["葉", "デンプン", "蓄える"]
 
 
+def test_only_what_a_teacher_would_call_a_term_is_marked(words_only):
+    text = "第一に、二酸化炭素のために、熱によって気温が上がることがある。"
+    evidence = score(Prompt(model_answers=[text]), [text], options=words_only)[0].evidence
+    assert cut(text, evidence.answer_terms) == ["二酸化炭素", "熱", "気温", "上がる"]
+
+
 @pytest.mark.parametrize(
     ("answer", "expected"),
     [

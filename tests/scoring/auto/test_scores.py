@@ -14,6 +14,7 @@ from hypothesis import strategies as st
 from scoring import AXES, Prompt, Target, combine, measure, score
 from scoring.agreement import qwk
 from scoring.auto import classroom
+from scoring.auto.key import key_for
 
 
 def texts(answers):
@@ -49,6 +50,19 @@ def test_alone_the_model_answer_gets_the_top_and_a_shrug_the_bottom_half(request
     [shrug] = score(prompt, ["わかりません。" if language == "japanese" else "I do not know."], options=words_only)
     assert best.score == scale[1]
     assert shrug.value < fmean(scale)
+
+
+@pytest.mark.parametrize(("asked", "answered"), [(0, 3), (5, 2)])
+def test_a_class_that_answers_another_question_is_flagged_and_not_lifted(demo, words_only, asked, answered):
+    results = score(demo[asked][0], texts(demo[answered][1]), options=words_only)
+    assert fmean("off_topic" in result.flags for result in results) > 0.25
+    assert fmean(result.score for result in results) < 1.6
+
+
+@pytest.mark.parametrize("lecture", [True, False])
+def test_an_open_question_is_told_from_one_that_asks_for_the_lectures_example(demo, words_only, lecture):
+    prompts = [prompt if lecture else replace(prompt, reference_text="") for prompt, _ in demo]
+    assert [key_for(prompt, words_only).is_open for prompt in prompts] == [False, False, True] * 2
 
 
 def test_it_learns_how_strict_the_raters_are(demo, words_only):

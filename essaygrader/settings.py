@@ -111,8 +111,13 @@ else:
             "ENGINE": "django.db.backends.sqlite3",
             "NAME": str(DATA / "essaygrader.sqlite3"),
             "CONN_MAX_AGE": 60,
-            # Writers queue up instead of failing with "database is locked", and readers never wait.
-            "OPTIONS": {"init_command": "PRAGMA journal_mode=WAL", "transaction_mode": "IMMEDIATE", "timeout": 60},
+            "OPTIONS": {
+                # Readers never wait, and a deleted exam's essays do not linger in the file.
+                "init_command": "PRAGMA journal_mode=WAL; PRAGMA secure_delete=ON",
+                # Writers queue up instead of failing with "database is locked".
+                "transaction_mode": "IMMEDIATE",
+                "timeout": 60,
+            },
         }
     }
 

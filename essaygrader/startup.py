@@ -1,5 +1,6 @@
 """What every command that needs the database does first."""
 
+import gc
 import os
 
 import django
@@ -11,6 +12,8 @@ from scoring.types import InputError, ResourceError
 
 def open_installation() -> None:
     """Start Django, and create or upgrade the database."""
+    # A large exam is read as many small objects, and looking for cycles every 700 of them adds a third to a page.
+    gc.set_threshold(50_000)
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "essaygrader.settings")
     try:
         django.setup()

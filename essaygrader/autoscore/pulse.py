@@ -18,12 +18,13 @@ from essaygrader.autoscore.jobs import release
 from essaygrader.autoscore.models import Job, Queue, ScoreSheet, Trial, Worker
 from essaygrader.autoscore.outbox import send
 from essaygrader.autoscore.queueing import request_scoring
+from essaygrader.exams.uploads.models import Upload
 
 logger = logging.getLogger(__name__)
 
 PULSE_SECONDS = 1
 RESENT_AT_ONCE = 20
-TIDY_SECONDS = 3600
+TIDY_SECONDS = 600
 KEPT_FOR = timedelta(days=1)
 
 
@@ -60,7 +61,7 @@ class Pulse(bootsteps.StartStopStep):
                     if not tidied_at:
                         _rescore_outdated()
                     tidied_at = last_beat
-                    _forget_the_past()
+                    forget_the_past()
                 is_reachable = True
             except Error as error:
                 if is_reachable:
@@ -84,8 +85,9 @@ def _show_alive(name: str, queues: list[str]) -> None:
     Worker.objects.bulk_create([worker], update_conflicts=True, unique_fields=["name"], update_fields=["seen_at"])
 
 
-def _forget_the_past() -> None:
+def forget_the_past() -> None:
     long_ago = timezone.now() - KEPT_FOR
+    Upload.objects.expired().delete()
     Worker.objects.filter(seen_at__lt=long_ago).delete()
     Trial.objects.filter(jobs__finished_at__lt=long_ago).delete()
     Job.objects.filter(state=Job.State.DONE, finished_at__lt=long_ago).delete()

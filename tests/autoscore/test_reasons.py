@@ -7,7 +7,7 @@ from essaygrader.autoscore.scores import load_machine_scores
 from essaygrader.autoscore.wording import COVERAGE, FLAGS, METHOD_NAMES, SLIPS
 from essaygrader.marking.outcomes import load_outcomes
 from scoring import METHODS, Coverage, Flag, Slip
-from tests.factories import SAMPLE, add_essays, run_jobs
+from tests.factories import SAMPLE, add_essays, make_prompt, run_jobs
 
 
 @given(st.data(), st.text(max_size=30))
@@ -25,8 +25,11 @@ def test_every_code_of_the_library_has_words():
     assert set(METHOD_NAMES) == set(METHODS)
 
 
-def test_reasons_point_at_sentences_terms_and_slips(prompt):
+def test_reasons_point_at_sentences_terms_and_slips(exam):
     first = "土地の人工化や排熱によって、都市の気温が周囲の郊外より高くなる現象である。"
+    prompt = make_prompt(
+        exam, key_points=["都市の気温が郊外より高くなる。", "温暖化の原因は温室効果ガスの増加である。"]
+    )
     [essay] = add_essays(prompt, [first + "●が多いです。"])
     run_jobs()
     reasons = essay_reasons(essay, load_machine_scores(load_outcomes([prompt], None))[essay.pk])

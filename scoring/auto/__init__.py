@@ -9,10 +9,11 @@ import numpy as np
 
 from scoring.agreement import round_half_up
 from scoring.auto.classroom import Classroom, find_twins
+from scoring.auto.evidence import evidence_of
 from scoring.auto.key import key_for
 from scoring.auto.learning import learn
 from scoring.auto.meaning import Reader, chosen_models
-from scoring.auto.measuring import evidence_of, measure_answers
+from scoring.auto.measuring import measure_answers
 from scoring.auto.points import coverage_of
 from scoring.auto.prior import estimate, weights_for
 from scoring.method import Method

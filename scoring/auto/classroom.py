@@ -9,10 +9,12 @@ from scoring.auto.packing import unit, unpack_directions, unpack_sets
 from scoring.types import Flag, Measurement
 
 LANDMARKS = 256
+"""How many answers every other is compared with."""
 # How much each kind of likeness counts, against a rating's own noise of 1.
 LIKENESS = {"words": 0.6, "pairs": 0.6, "topic": 0.5, "verdicts": 0.3}
 VECTORS = ("topic", "verdicts")
 STRAYING = 0.3
+"""The share of off-topic answers at which the whole class is in doubt."""
 
 LEAST_COPIED = 12
 """In shingles: about twenty Japanese characters, or fourteen English words."""
@@ -83,6 +85,7 @@ def find_twins(groups: Sequence[Sequence[int]], measurements: Sequence[Measureme
 
 
 def _closest(wording: csr_array) -> dict[int, int]:
+    """For each row that shares half of its wording with another, the row that it shares most with."""
     counts = wording.sum(axis=0)
     sizes = wording @ (counts <= COMMONPLACE).astype(float)
     rare: csr_array = wording[:, np.flatnonzero((counts > 1) & (counts <= COMMONPLACE))]

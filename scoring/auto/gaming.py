@@ -13,6 +13,8 @@ from scoring.auto.wording import nearest_model, recall, share
 from scoring.types import Flag
 
 ASKS_FOR_A_LIST = re.compile(r"列挙|箇条書|(?:すべて|全て)(?:挙げ|あげ|選|書|答)|(?i:\b(?:list|name|enumerate)\b)")
+# Below these an answer is off topic: its share of the prompt's words, without an encoder or a lecture;
+# and with an encoder, its cosine plus half of that share.
 LEAST_FAMILIAR = {"ja": 0.1, "en": 0.05}
 LEAST_NEARNESS = {"ja": 0.47, "en": 0.33}
 
@@ -26,15 +28,18 @@ class Doubt(IntEnum):
 
 
 def suspicions(key: Key, answer: Passage, meaning: Meaning) -> dict[Flag, Doubt]:
-    if any(answer.surfaces == model.surfaces for model in key.models):
+    if any(answer.surfaces == model.surfaces for model in key.model_answers):
         return {}
     model = nearest_model(key, answer) if key.models else None
+    # Padding around a real answer is for a person to judge.
+    holds_an_answer = model is not None and recall(key, model, answer) >= 0.5
+    at_most = Doubt.SUSPECTED if holds_an_answer else Doubt.SURE
     found = {
         Flag.KEYWORD_LIST: max(_listed(key, answer), _shuffled(answer, model)),
-        Flag.REPETITION: _repeated(answer),
+        Flag.REPETITION: min(_repeated(answer), at_most),
         Flag.COPIED_QUESTION: _copied(key, answer),
         Flag.LIFTED_PASSAGE: _lifted(key, answer, model),
-        Flag.OFF_TOPIC: _strayed(key, answer, meaning),
+        Flag.OFF_TOPIC: min(_strayed(key, answer, meaning), at_most),
         Flag.REVERSED_MEANING: _reversed(key, answer, model, meaning),
     }
     return {flag: doubt for flag, doubt in found.items() if doubt}
@@ -49,7 +54,7 @@ def _listed(key: Key, answer: Passage) -> Doubt:
     listed = listed_share(answer, key.language)
     if listed < 0.45 or ASKS_FOR_A_LIST.search(key.question.text):
         return Doubt.NONE
-    if any(listed_share(model, key.language) >= 0.3 for model in key.models[: len(key.prompt.model_answers)]):
+    if any(listed_share(model, key.language) >= 0.3 for model in key.model_answers):
         return Doubt.NONE
     borrowed = share(answer.words, key.taught | key.question.words)
     return _doubt(borrowed >= 0.4, listed > 0.8 and borrowed >= 0.75)
@@ -122,4 +127,4 @@ def _reversed(key: Key, answer: Passage, model: Passage | None, meaning: Meaning
         return _doubt(by_words, is_copy and opposed >= 2)
     doubted = meaning.signals["entailment"] < 0.6
     denied = meaning.signals["entailment"] < 0.3 and meaning.signals["stance"] < -2
-    return _doubt((by_words and doubted) or (is_copy and denied), by_words and (denied or (is_copy and opposed >= 2)))
+    return _doubt((by_words and doubted) or (is_copy and denied), by_words and is_copy and (denied or opposed >= 2))

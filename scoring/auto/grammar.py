@@ -1,7 +1,7 @@
 """Telling sentences from words that are only strung together."""
 
 import re
-from collections import Counter
+from collections import deque
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
@@ -19,7 +19,8 @@ CLOSERS, PARTICLES = {"、", "。", "を", "は"}, {"を", "が", "に", "の", 
 
 def listed_share(passage: Passage, language: str) -> float:
     """The share of the words that stand outside any grammar, from 0 to 1."""
-    tokens = [token for sentence in passage.sentences for token in sentence.tokens]
+    distinct = {sentence.text: sentence.tokens for sentence in passage.sentences}
+    tokens = [token for sentence in distinct.values() for token in sentence]
     kinds = "".join(_kinds(tokens, language))
     listed = max(sum(len(run) - run.count("-") for run in pattern.findall(kinds)) for pattern in LISTS[language])
     stranded = sum(a.surface in CLOSERS and b.surface in PARTICLES and b.pos != "連体詞" for a, b in pairwise(tokens))
@@ -30,7 +31,7 @@ def listed_share(passage: Passage, language: str) -> float:
 def _kinds(tokens: Sequence[Token], language: str) -> Iterator[str]:
     """N for a noun, or any English content word; V for a verb or adjective; A for an auxiliary; - for the rest."""
     compound_end, compound_length = -1, 0
-    uses: Counter[str] = Counter()
+    recent: deque[str] = deque(maxlen=6)
     for token in tokens:
         if not token.surface[0].isalnum() or token.is_numeral:
             continue
@@ -41,7 +42,9 @@ def _kinds(tokens: Sequence[Token], language: str) -> Iterator[str]:
             compound_end = token.span[1]
             if compound_length == 1 or compound_length > LONGEST_COMPOUND:
                 yield "N"
-        else:
+        elif token.pos in PREDICATES:
             # A predicate that keeps coming back is only a frame for the nouns: Xが重要である。Yが重要である。
-            uses[token.lemma] += 1
-            yield "-" if token.pos not in PREDICATES or uses[token.lemma] > 2 else "A" if token.pos == "助動詞" else "V"
+            yield "-" if recent.count(token.lemma) >= 2 else "A" if token.pos == "助動詞" else "V"
+            recent.append(token.lemma)
+        else:
+            yield "-"

@@ -8,7 +8,8 @@ from dataclasses import replace
 from functools import lru_cache
 
 from scoring.auto.passage import Passage, read_passage
-from scoring.text import analyser_for, idf_for, is_blank, key_points_of, normalise
+from scoring.text import Analyser, analyser_for, idf_for, is_blank, key_points_of, normalise
+from scoring.text.idf import Idf
 from scoring.types import InputError, Options, Prompt
 
 GIVEN_AWAY = 0.2
@@ -28,12 +29,13 @@ _ids = itertools.count()
 
 
 class Key:
-    def __init__(self, prompt: Prompt, options: Options) -> None:
+    def __init__(self, prompt: Prompt, analyser: Analyser, idf: Idf) -> None:
         if any(map(is_blank, (*prompt.model_answers, *prompt.key_points))):
             raise InputError("A model answer or key point has only invisible characters in it.")
         self.id = next(_ids)
+        """Unlike `id(self)`, it is never used again."""
         self.prompt, self.language = prompt, prompt.language
-        self.analyser, idf = analyser_for(prompt, options), idf_for(prompt, options)
+        self.analyser = analyser
         self._rarity = lru_cache(maxsize=10_000)(lambda word: math.sqrt(idf(word) + 0.1))
         self.question = self.read(prompt.question)
         limit = STATED_LIMIT.search(normalise(prompt.question))
@@ -41,8 +43,8 @@ class Key:
         """The most characters that the question allows."""
         self.lecture = self.read(prompt.reference_text)
         self.points = [self.read(point) for point in key_points_of(prompt)]
-        together = ["\n".join(prompt.key_points)] if prompt.key_points else []
-        self.models = [self.read(text) for text in (*prompt.model_answers, *together)]
+        self.model_answers = [self.read(text) for text in prompt.model_answers]
+        self.models = self.model_answers + ([self.read("\n".join(prompt.key_points))] if prompt.key_points else [])
         """Each model answer, and the teacher's key points as one more."""
         self.truths = frozenset(claim for model in self.models or [self.lecture] for claim in model.claims)
         self.taught = self.lecture.words.union(*(model.words for model in self.models))
@@ -51,7 +53,9 @@ class Key:
         self.lecture_wording = self.lecture_shingles - expected
         self.shared_wording = frozenset([*expected, *self.lecture.shingles, *self.question.shingles])
         """What two students may both write without having seen each other's answer."""
-        self.is_open = self._is_open()
+        self.is_open = bool(self.models) and self._is_open()
+        self.openness = self.is_open * (0.3 if prompt.key_points else 1.0)
+        """How much that lowers every answer's signals. Key points fit any example, and so undo most of it."""
 
     def _is_open(self) -> bool:
         """Whether it asks for the student's own example or view, so that a good answer may be unlike the model.
@@ -76,9 +80,8 @@ class Key:
 
 
 def key_for(prompt: Prompt, options: Options) -> Key:
-    return _remembered(
-        replace(prompt, scale=Prompt.scale, other_prompts=()), Options(options.dictionary, options.corpus)
-    )
+    bare = replace(prompt, scale=Prompt.scale, other_prompts=())
+    return _remembered(bare, analyser_for(prompt, options), idf_for(prompt, options))
 
 
 _remembered = lru_cache(maxsize=16)(Key)

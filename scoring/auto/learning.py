@@ -15,8 +15,10 @@ BELIEF = 0.6
 """The share of the prior's spread that is expected to be true."""
 PRIOR_RATINGS = 6
 """The prior's spread and error count as much as this many ratings."""
-LONGEST_STRETCH = 2.5
+OVERSHOOT, LONGEST_STRETCH = 1.1, 2.5
+"""Predictions are stretched a little past the raters' spread, since the ends of the scale cut them off."""
 SHAPING = 0.6
+"""How far they are then moved toward the shape of the raters' scores."""
 
 
 def learn(prior: Prior, likeness: np.ndarray, ratings: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -44,9 +46,9 @@ def learn(prior: Prior, likeness: np.ndarray, ratings: np.ndarray) -> tuple[np.n
     count, scatter = _others(ratings)
     wanted = np.sqrt((scatter + PRIOR_RATINGS * shares.var()) / (np.maximum(count - 1, 0) + PRIOR_RATINGS))
     # A regression shrinks to the middle, where raters use the whole scale, and often crowd at one end of it.
-    wanted = np.minimum(1.1 * wanted, LONGEST_STRETCH * spread)
+    wanted = np.minimum(OVERSHOOT * wanted, LONGEST_STRETCH * spread)
     stretched = mean + wanted * deviation / spread
-    shaped = _like_raters(deviation / spread, mean, wanted / 1.1)
+    shaped = _like_raters(deviation / spread, mean, wanted / OVERSHOOT)
     learnt = stretched + SHAPING * count / (count + PRIOR_RATINGS) * (shaped - stretched)
     values = np.clip(np.where(count > 0, learnt, shares), 0, 1)
 

@@ -1,6 +1,5 @@
 """Sentence vectors, from a model that averages its token vectors."""
 
-import threading
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -15,8 +14,6 @@ DEFAULTS = {
     "en": "sentence-transformers/all-MiniLM-L6-v2",
 }
 BATCH = 16
-
-_running = threading.Lock()
 
 
 class Encoder:
@@ -36,15 +33,10 @@ class Encoder:
         import torch
 
         loaded, vectors = load(self._model, self._progress), []
-        with _running, torch.inference_mode():
+        with torch.inference_mode():
             for start in range(0, len(sentences), BATCH):
-                batch = loaded.tokenizer(
-                    list(sentences[start : start + BATCH]),
-                    padding=True,
-                    truncation=True,
-                    max_length=loaded.max_tokens,
-                    return_tensors="pt",
-                ).to(loaded.network.device)
+                batch = loaded.tokenize(list(sentences[start : start + BATCH]), padding=True, return_tensors="pt")
+                batch = batch.to(loaded.network.device)
                 states = loaded.network(**batch).last_hidden_state
                 vectors.append((states * batch["attention_mask"][..., None]).sum(dim=1))
         return torch.nn.functional.normalize(torch.cat(vectors)).cpu().numpy()

@@ -21,7 +21,7 @@ BATCH_TOKENS = {"int8": 512, "bfloat16": 0, "float32": 0}
 
 Pair = tuple[str, str]
 
-_running = threading.Lock()
+_loading = threading.Lock()
 
 
 class Verdict(NamedTuple):
@@ -46,8 +46,9 @@ class Judge:
         return [Verdict(float(array[0]), float(array[1]), array[2:]) for array in arrays]
 
     def _compute(self, pairs: list[Pair]) -> list[np.ndarray]:
-        with _running:
-            return list(_classifier(self.source, self._folder, self._precision).classify(pairs))
+        with _loading:
+            classifier = _classifier(self.source, self._folder, self._precision)
+        return list(classifier.classify(pairs))
 
 
 class _Classifier:
@@ -55,7 +56,7 @@ class _Classifier:
         from scoring.models import deberta, linear
 
         loaded = read(folder, "AutoModelForSequenceClassification", dtype="auto")
-        self.tokenizer, self.max_tokens, network = loaded.tokenizer, loaded.max_tokens, loaded.network
+        self.tokenize, network = loaded.tokenize, loaded.network
         self.columns = _columns(network.config.id2label, folder)
         if network.device.type == "cpu" and deberta.supports(network.config):
             precision = precision or linear.fastest_precision()
@@ -75,7 +76,7 @@ class _Classifier:
         batch: list[Any] = []
         tokens = 0
         for pair in pairs:
-            encoded = self.tokenizer(*pair, truncation=True, max_length=self.max_tokens)
+            encoded = self.tokenize(*pair)
             if batch and tokens + len(encoded["input_ids"]) > self.batch_tokens:
                 yield batch
                 batch, tokens = [], 0
@@ -95,6 +96,7 @@ class _Classifier:
 
 @lru_cache(maxsize=len(DEFAULTS))
 def _classifier(source: str, folder: Path, precision: str | None) -> _Classifier:
+    """`source` is here so that a model whose files have changed is read again."""
     return _Classifier(folder, precision)
 
 

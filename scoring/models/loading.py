@@ -29,7 +29,7 @@ WANTED = (
     *WEIGHTS,
 )
 
-_loading = threading.Lock()
+_loading, _tokenizing = threading.Lock(), threading.Lock()
 
 
 @dataclass(frozen=True)
@@ -42,6 +42,11 @@ class Loaded:
     def max_tokens(self) -> int:
         """The longest input that the model takes, special tokens included."""
         return min(self.tokenizer.model_max_length, getattr(self.network.config, "max_position_embeddings", 512), 512)
+
+    def tokenize(self, *texts: Any, **settings: Any) -> Any:
+        """Threads may share a network, but must take turns with a tokenizer."""
+        with _tokenizing:
+            return self.tokenizer(*texts, truncation=True, max_length=self.max_tokens, **settings)
 
 
 def load(model: Path | str, progress: Progress, kind: str = "AutoModel") -> Loaded:

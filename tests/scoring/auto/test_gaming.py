@@ -60,6 +60,16 @@ def test_a_worthless_answer_is_flagged_and_scores_low(request, words_only, langu
     assert result.value < 3
 
 
+def test_padding_around_a_real_answer_is_flagged_but_left_to_a_person(japanese, words_only):
+    [result] = score(japanese, ["今日は天気が良かった。" * 100 + japanese.model_answers[0]], options=words_only)
+    assert (result.flags, result.score) == ((Flag.REPETITION,), 5)
+
+
+def test_length_alone_raises_no_flag(demo, words_only):
+    prompt, answers = demo[2]
+    assert score(prompt, ["".join(answer.text for answer in answers)], options=words_only)[0].flags == ()
+
+
 def test_good_answers_are_seldom_flagged(demo, words_only):
     flagged = [
         bool(result.flags)

@@ -11,7 +11,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from scoring import AXES, Prompt, Target, combine, measure, score
+from scoring import AXES, InputError, Prompt, Target, combine, measure, score
 from scoring.agreement import qwk
 from scoring.auto import classroom
 from scoring.auto.key import key_for
@@ -139,6 +139,11 @@ def test_synonyms_count_as_the_same_word(words_only):
     [plain] = score(prompt, answer, options=words_only)
     [taught] = score(replace(prompt, synonyms=[["自動車", "車"], ["渋滞", "混雑"]]), answer, options=words_only)
     assert taught.similarity > plain.similarity + 0.5
+
+
+def test_a_key_point_of_invisible_characters_is_refused(words_only):
+    with pytest.raises(InputError, match="invisible"):
+        score(Prompt(key_points=["暑い。", "\u200b"]), ["暑い。"], options=words_only)
 
 
 def test_a_measurement_is_small_and_knows_no_scale(demo, words_only):

@@ -1,0 +1,44 @@
+"""The reasons behind a score, from the answer and its measurement."""
+
+from collections.abc import Sequence, Set
+
+from scoring.auto.key import Key
+from scoring.auto.points import coverage_of
+from scoring.auto.polarity import CARRIERS
+from scoring.text import Term
+from scoring.types import Coverage, Evidence, Measurement, PointEvidence, Slip, Span
+
+# Dictionaries call these nouns and verbs, but a teacher would not call them terms.
+FORMAL_WORDS = CARRIERS | {
+    *("為", "因る", "依る", "つく", "就く", "於く", "対する", "関する", "行く", "来る", "無い", "筈"),
+    *("上", "内", "時", "所", "方", "共", "様"),
+    *("ため", "よる", "おく", "うえ", "うち", "とき", "ところ", "ほう", "とも", "よう", "ない"),
+}
+LONE_NUMERALS = set("一二三四五六七八九十")
+
+
+def evidence_of(key: Key, answer: str, measurement: Measurement) -> Evidence:
+    reference = key.lecture if measurement["model"] is None else key.models[measurement["model"]]
+    terms = key.analyser.terms(answer)
+    shared = ({term.word for term in terms} & reference.words) - FORMAL_WORDS
+    points = []
+    for point, (strength, (start, end)) in zip(key.points, measurement["points"], strict=True):
+        coverage = coverage_of(strength)
+        points.append(PointEvidence(point.text, coverage, None if coverage is Coverage.MISSING else (start, end)))
+    return Evidence(
+        points=tuple(points),
+        answer_terms=_spans(answer, terms, shared),
+        reference=reference.text,
+        reference_terms=_spans(reference.text, reference.terms, shared),
+        slips=tuple((Slip(slip), (start, end)) for slip, start, end in measurement["slips"]),
+    )
+
+
+def _spans(text: str, terms: Sequence[Term], words: Set[str]) -> tuple[Span, ...]:
+    """Where the words are. Adjoining words make one span, and a lone numeral such as the 一 of 第一 makes none."""
+    spans: list[Span] = []
+    for start, end in (term.span for term in terms if term.word in words):
+        if spans and start <= spans[-1][1]:
+            start = spans.pop()[0]
+        spans.append((start, end))
+    return tuple((start, end) for start, end in spans if text[start:end] not in LONE_NUMERALS)

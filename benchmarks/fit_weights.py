@@ -136,7 +136,7 @@ def judge(case: Case, weights: Weights, axis: str, known: int, draw: int) -> flo
     shown = random.Random(f"{case.question.id}/{draw}").sample(range(len(finals)), known)
     ratings = np.full(case.room.size, math.nan)
     ratings[[case.rows[index] for index in shown]] = (finals[shown] - case.question.scale[0]) / case.steps
-    shares, _ = learn(estimate(weights, case.room, case.steps), case.room.features, ratings)
+    shares, _ = learn(estimate(weights, case.room, case.steps), ratings)
     return case.kappa(axis, shares, [index for index in range(len(finals)) if index not in shown])
 
 

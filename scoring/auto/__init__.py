@@ -83,6 +83,6 @@ def _score(prompt: Prompt, room: Classroom, groups: Sequence[Sequence[int]], tar
     given = ([target.known[index] for index in group if index in target.known] for group in groups)
     ratings = np.array([fmean(each) if each else math.nan for each in given])
     prior = estimate(weights_for(prompt.language, target.axis), room, high - low)
-    shares, errors = learn(prior, room.features, (ratings - low) / (high - low))
+    shares, errors = learn(prior, (ratings - low) / (high - low))
     shares = np.where(room.is_worthless, WORTHLESS * shares, shares) if target.axis != "writing" else shares
     return np.column_stack([low + (high - low) * shares, prior.merit, (high - low) * errors]).round(6)

@@ -33,7 +33,8 @@ def suspicions(key: Key, answer: Passage, meaning: Meaning) -> dict[Flag, Doubt]
     model = nearest_model(key, answer) if key.models else None
     # Padding around a real answer is for a person to judge.
     holds_an_answer = model is not None and recall(key, model, answer) >= 0.5
-    at_most = Doubt.SUSPECTED if holds_an_answer else Doubt.SURE
+    is_padded = holds_an_answer and share([term.word for term in answer.terms], key.taught) < 0.5
+    at_most = Doubt.SUSPECTED if is_padded else Doubt.SURE
     found = {
         Flag.KEYWORD_LIST: max(_listed(key, answer), _shuffled(answer, model)),
         Flag.REPETITION: min(_repeated(answer), at_most),
@@ -97,7 +98,7 @@ def _lifted(key: Key, answer: Passage, model: Passage | None) -> Doubt:
     if model is None:
         return _doubt(True, len(answer.words) > max(60, len(key.lecture.words) / 2))
     is_expected = share(answer.shingles, set(model.shingles)) >= 0.6
-    return _doubt(not is_expected, recall(key, model, answer) < 0.2 or len(answer.words) > 3 * len(model.words))
+    return _doubt(not is_expected, recall(key, model, answer) < 0.2 or len(answer.words) > 2 * len(model.words) + 10)
 
 
 def _strayed(key: Key, answer: Passage, meaning: Meaning) -> Doubt:

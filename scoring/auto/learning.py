@@ -21,7 +21,7 @@ SHAPING = 0.6
 """How far they are then moved toward the shape of the raters' scores."""
 
 
-def learn(prior: Prior, likeness: np.ndarray, ratings: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def learn(prior: Prior, ratings: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Each answer's share of the scale, and its expected error. An unknown rating is NaN."""
     shares, size = prior.shares, len(ratings)
     level, deviations = np.clip(shares, 0, 1).mean(), shares - shares.mean()
@@ -31,7 +31,7 @@ def learn(prior: Prior, likeness: np.ndarray, ratings: np.ndarray) -> tuple[np.n
             np.full(size, np.sqrt(IN_LEVEL)),
             np.sqrt(IN_SLOPE) * (prior.merit - prior.merit.mean()),
             np.sqrt(IN_SIGNALS / prior.signals.shape[1]) * prior.signals,
-            likeness,
+            prior.likeness,
         ]
     )
     fit = fit_leaving_out(features, ratings - expected)

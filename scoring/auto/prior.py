@@ -78,6 +78,8 @@ class Prior:
     shares: np.ndarray
     signals: np.ndarray
     """A standardised column for each signal."""
+    likeness: np.ndarray
+    """`Classroom.features`, by as much as answers that are alike should score alike."""
     error: float
     """The usual error of a share."""
 
@@ -100,7 +102,9 @@ def estimate(weights: Weights, room: Classroom, steps: int) -> Prior:
     if weights.uses_class and not room.strays:
         merit = _in_class(merit, _with_neighbours(signals @ coefficients, room), room)
     # The spread is set a little wider than the raters' own, because the ends of the scale cut it off.
-    return Prior(merit, weights.shares(merit, steps), signals, 0.85 * weights.spread * np.sqrt(2 - 2 * validity))
+    error = 0.85 * weights.spread * np.sqrt(2 - 2 * validity)
+    likeness = room.features if weights.uses_class else 0.4 * room.features
+    return Prior(merit, weights.shares(merit, steps), signals, likeness, error)
 
 
 def _in_class(alone: np.ndarray, standing: np.ndarray, room: Classroom) -> np.ndarray:

@@ -14,6 +14,8 @@ from scoring.types import Progress, ResourceError
 # The hub's client reads these once, when it is imported.
 os.environ["HF_HUB_DISABLE_TELEMETRY"] = "1"
 os.environ.setdefault("HF_HUB_VERBOSITY", "error")
+# By default torch's idle threads spin, which makes a model many times slower as soon as anything else needs a core.
+os.environ.setdefault("OMP_WAIT_POLICY", "PASSIVE")
 
 VOCABULARIES = ("tokenizer.json", "vocab.txt", "vocab.json", "*.model")
 WEIGHTS = ("model.safetensors", "model.safetensors.index.json")

@@ -19,7 +19,7 @@ from scoring.models.loading import load
 
 ESSAYS = 300
 BASELINE_SHARE = 10
-"""The baseline takes a quarter of an hour on all the essays, so it is timed on every tenth."""
+"""The baseline takes minutes on all the essays, so it is timed on every tenth."""
 BASELINE_BATCH = 8
 WORDS_ONLY = Options(encoder=None, entailment=None)
 
@@ -97,8 +97,3 @@ def _seconds(work: Callable[..., object], *args: Any, **kwargs: Any) -> float:
     start = time.process_time()
     work(*args, **kwargs)
     return time.process_time() - start
-
-
-if __name__ == "__main__":
-    for what, result in measure():
-        print(f"{what}: {result}")

@@ -3,7 +3,12 @@
 from django.shortcuts import get_object_or_404
 
 from essaygrader.accounts.access import Request
+from essaygrader.accounts.models import User
 from essaygrader.exams.models import Essay, Exam, Prompt
+
+
+def teaches(user: User, exam: Exam) -> bool:
+    return Exam.objects.taught_by(user).filter(pk=exam.pk).exists()
 
 
 def teachers_exam(request: Request, exam_id: int) -> Exam:

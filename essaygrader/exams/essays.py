@@ -1,6 +1,6 @@
 """Storing students and what they wrote."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from essaygrader.accounts.models import User
@@ -49,21 +49,22 @@ def save_essays(prompt: Prompt, texts: Mapping[Student, str], actor: User) -> Sa
             essay = Essay(prompt=prompt, student=student, text=text, characters=essay_length(text))
             if old:
                 old.student = student
-                essay.revision, essay.is_model_answer = old.revision + 1, old.is_model_answer
+                essay.revision = old.revision + 1
+                essay.is_model_answer = old.is_model_answer and essay.characters > 0
                 events.append(essay_event(old, actor, Action.ESSAY_CORRECTED, old.text, text))
             (saved.corrected if old else saved.added).append(essay)
         Essay.objects.bulk_create(
             saved.added + saved.corrected,
             update_conflicts=True,
             unique_fields=["prompt", "student"],
-            update_fields=["text", "characters", "revision"],
+            update_fields=["text", "characters", "revision", "is_model_answer"],
         )
         if saved.added:
             added = Event(exam_id=prompt.exam_id, actor=actor, action=Action.ESSAYS_ADDED, subject=str(prompt))
             added.after = len(saved.added)
             events.append(added)
         Event.objects.bulk_create(events)
-        if any(essay.is_model_answer for essay in saved.corrected):
+        if any(known[essay.student_id].is_model_answer for essay in saved.corrected):
             outdate([prompt])
         if events:
             prompt_changed.send(Prompt, prompt=prompt, essays=True)
@@ -74,13 +75,13 @@ def delete_essay(essay: Essay, actor: User) -> None:
     with changing(essay.prompt.exam_id):
         essay_event(essay, actor, Action.ESSAY_DELETED, before=essay.text).save()
         essay.delete()
-        forget_if_unused(essay.student)
+        forget_if_unused([essay.student_id])
         outdate([essay.prompt])
 
 
-def forget_if_unused(student: Student) -> None:
+def forget_if_unused(student_ids: Sequence[int]) -> None:
     """A mistyped id should not linger as an absent student."""
-    Student.objects.filter(pk=student.pk, on_roster=False, essays=None).delete()
+    Student.objects.filter(pk__in=student_ids, on_roster=False, essays=None).delete()
 
 
 def use_as_model_answer(essay: Essay, wanted: bool, actor: User) -> None:

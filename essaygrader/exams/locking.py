@@ -16,6 +16,12 @@ class ExamLockedError(Exception):
         self.exam = exam
 
 
+def require_unlocked(exam: Exam) -> None:
+    """A page that is only a form calls it too, so that no one fills in what would be refused."""
+    if exam.locked_at:
+        raise ExamLockedError(exam)
+
+
 @contextmanager
 def changing(exam_id: int) -> Iterator[Exam]:
     """A transaction in which nothing else changes this exam. It gives the exam as it is now.
@@ -24,8 +30,7 @@ def changing(exam_id: int) -> Iterator[Exam]:
     """
     with transaction.atomic():
         exam = get_object_or_404(Exam.objects.select_for_update(no_key=True), pk=exam_id)
-        if exam.locked_at:
-            raise ExamLockedError(exam)
+        require_unlocked(exam)
         yield exam
 
 

@@ -8,6 +8,7 @@ from django.db.models import Max, Model
 from django.shortcuts import get_object_or_404
 
 from essaygrader.accounts.models import User
+from essaygrader.exams.essays import forget_if_unused
 from essaygrader.exams.locking import changing
 from essaygrader.exams.models import Exam, Prompt, Reference
 from essaygrader.exams.rubric import four_axes, one_axis, stored
@@ -93,7 +94,9 @@ def delete_prompt(prompt: Prompt, actor: User) -> None:
         Event.objects.create(
             exam_id=exam.pk, actor=actor, action=Action.PROMPT_DELETED, subject=str(prompt), before=prompt.question
         )
+        authors = list(prompt.essays.values_list("student", flat=True))
         prompt.delete()
+        forget_if_unused(authors)
         _outdate_classifiers(exam)
 
 

@@ -20,8 +20,8 @@ def add_essay(prompt: Prompt, actor: User, code: str, name: str, text: str) -> S
         return student
 
 
-def correct_essay(essay: Essay, actor: User, is_current: bool, code: str, name: str, text: str) -> bool:
-    """Says whether the text changed. Another id moves the essay, with its marks, to that student."""
+def correct_essay(essay: Essay, actor: User, is_current: bool, code: str, name: str, text: str) -> None:
+    """Another id moves the essay, with its marks, to that student."""
     with changing(essay.prompt.exam_id):
         if not (is_current and Essay.objects.filter(pk=essay.pk, revision=essay.revision).exists()):
             raise ClashError(_("Someone corrected this essay meanwhile. Saving again will replace their text."))
@@ -33,8 +33,8 @@ def correct_essay(essay: Essay, actor: User, is_current: bool, code: str, name: 
         if student.pk != before.pk:
             Essay.objects.filter(pk=essay.pk).update(student=student)
             student = enrol(essay.prompt.exam, {student.code: student.name or name})[student.code]
-            forget_if_unused(before)
-        return bool(save_essays(essay.prompt, {student: text}, actor).corrected)
+            forget_if_unused([before.pk])
+        save_essays(essay.prompt, {student: text}, actor)
 
 
 def _author(prompt: Prompt, code: str, name: str, own: Essay | None = None) -> Student:

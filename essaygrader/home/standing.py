@@ -2,17 +2,27 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import NamedTuple
 
-from django.db.models import Count, prefetch_related_objects
+from django.db.models import Count, F, Q, prefetch_related_objects
 from django.urls import reverse
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from essaygrader.accounts.models import User
+from essaygrader.autoscore.inputs import can_score
+from essaygrader.autoscore.models import Job
 from essaygrader.exams.models import Exam, Prompt
-from essaygrader.marking.models import Assignment, Rater
-from essaygrader.marking.outcomes import Status, load_outcomes
+from essaygrader.marking.models import Assignment, Rater, RaterInvitation
+from essaygrader.marking.outcomes import load_outcomes, raters_wanted
+from essaygrader.marking.piles import piles_of
+
+_SEAT_COUNTS = {
+    "awaited": Count("pk"),
+    "held": Count("pk", filter=Q(is_held=True)),
+    "stranded": Count("pk", filter=Q(rater__is_active=False)),
+}
 
 
 class Step(NamedTuple):
@@ -21,24 +31,10 @@ class Step(NamedTuple):
     url: str
 
 
-@dataclass
-class PromptStanding:
+class PromptStanding(NamedTuple):
     prompt: Prompt
-    statuses: Counter[Status] = field(default_factory=Counter)
-    corrected: int = 0
-    mine_to_mark: int = 0
-
-    @property
-    def essays(self) -> int:
-        return self.statuses.total()
-
-    @property
-    def finished(self) -> int:
-        return self.statuses[Status.FINAL] + self.statuses[Status.BLANK]
-
-    @property
-    def disputed(self) -> int:
-        return self.statuses[Status.DISPUTED]
+    counts: Counter[str]
+    """Of essays by Status, and of whatever else `standings` counts."""
 
 
 @dataclass
@@ -46,57 +42,127 @@ class Standing:
     exam: Exam
     prompts: list[PromptStanding]
     raters: int
+    invited: int
 
     @property
-    def essays(self) -> int:
-        return sum(each.essays for each in self.prompts)
+    def counts(self) -> Counter[str]:
+        return sum((each.counts for each in self.prompts), Counter())
 
     @property
-    def finished(self) -> int:
-        return sum(each.finished for each in self.prompts)
+    def failed(self) -> list[Prompt]:
+        """People can mark on without the machine, so its failure stands beside the next step, not in its place."""
+        prompts = [each.prompt for each in self.prompts if each.counts["failed"] and not self.exam.locked_at]
+        return [prompt for prompt in prompts if can_score(prompt, prompt.method)]
 
     @property
     def next_step(self) -> Step:
-        exam = self.exam
-
-        def step(text: str, label: str, view: str, pk: int = exam.pk) -> Step:
-            return Step(text, label, reverse(view, args=[pk]))
-
-        if exam.locked_at:
-            return step(_("The results are final."), _("Print and export"), "results:exports")
+        if self.exam.locked_at:
+            return self._step(_("The results are final."), _("Print and export"), "results:exports")
         if not self.prompts:
-            return step(_("Start by setting a prompt."), _("Add a prompt"), "exams:add_prompt")
-        if not self.essays:
-            return step(_("Next, upload the students' essays."), _("Upload essays"), "uploads:essays")
-        unfinished = self.essays - self.finished
-        if unfinished and self.raters < (2 if exam.machine_reads_second else exam.raters_per_essay):
-            return step(_("This exam needs more raters."), _("Add raters"), "marking:raters")
-        if mine := next((each for each in self.prompts if each.mine_to_mark), None):
-            text = _("You have essays to mark (%(count)d left).") % {"count": sum(p.mine_to_mark for p in self.prompts)}
-            return step(text, _("Mark essays"), "marking:start", mine.prompt.pk)
-        if disputed := sum(each.disputed for each in self.prompts):
-            text = _("The raters disagree on some essays (%(count)d).") % {"count": disputed}
-            return step(text, _("Decide final scores"), "marking:disputes")
-        if corrected := sum(each.corrected for each in self.prompts):
-            text = _("Some essays were corrected after they were marked (%(count)d).") % {"count": corrected}
-            return step(text, _("Review them"), "marking:disputes")
-        if unfinished:
-            text = _("The raters are at work (%(count)d left).") % {"count": unfinished}
-            return step(text, _("See their progress"), "marking:raters")
+            return self._step(_("Start by setting a prompt."), _("Add a prompt"), "exams:add_prompt")
+        if not self.counts["essays"]:
+            return self._step(_("Next, upload the students' essays."), _("Upload essays"), "uploads:essays")
+        if step := self._own_work() or self._missing_essays() or self._work_of_others():
+            return step
         text = _("Every essay is marked. Print and export the results, then lock the exam under Settings.")
-        return step(text, _("Print and export"), "results:exports")
+        return self._step(text, _("Print and export"), "results:exports")
+
+    @property
+    def _to_mark(self) -> int:
+        counts = self.counts
+        return counts["essays"] - counts["settled"] - counts["disputed"]
+
+    def _own_work(self) -> Step | None:
+        counts = self.counts
+        if self._to_mark and self.raters + self.invited < raters_wanted(self.exam):
+            return self._step(_("This exam needs more raters."), _("Add raters"), "marking:raters")
+        if prompt := self._first_with("mine"):
+            text = _("You have essays to mark (%(count)d left).") % {"count": counts["mine"] + counts["mine_held"]}
+            return self._step(text, _("Mark essays"), "marking:start", prompt)
+        if prompt := self._first_with("mine_held"):
+            text = _("Only the essays that you put on hold are left.")
+            return self._step(text, _("See those on hold"), "marking:pile", prompt)
+        if counts["disputed"]:
+            text = _("The raters disagree on some essays (%(count)d).") % {"count": counts["disputed"]}
+            return self._step(text, _("Decide final scores"), "marking:disputes")
+        if counts["corrected"]:
+            text = _("Some essays were corrected after they were marked (%(count)d).") % {"count": counts["corrected"]}
+            return self._step(text, _("Review them"), "marking:disputes", only="corrected")
+        return None
+
+    def _missing_essays(self) -> Step | None:
+        if prompt := next((each.prompt for each in self.prompts if not each.counts["essays"]), None):
+            text = _("%(prompt)s has no essays yet.") % {"prompt": prompt.label}
+            return self._step(text, _("Upload essays"), "uploads:essays", prompt=prompt.pk)
+        if prompt := self._first_with("not_uploaded"):
+            text = _("Some students have no total, because their essay for %(prompt)s is not uploaded.")
+            text %= {"prompt": prompt.label}
+            return self._step(text, _("See who they are"), "results:prompt", prompt, status="not_uploaded")
+        return None
+
+    def _work_of_others(self) -> Step | None:
+        counts = self.counts
+        if not self._to_mark:
+            return None
+        if self.raters < raters_wanted(self.exam):
+            return self._step(_("An invited rater has yet to join."), _("See the raters"), "marking:raters")
+        if counts["stranded"]:
+            text = _("A rater who can no longer log in still has essays. Remove them to pass the essays on.")
+            return self._step(text, _("See the raters"), "marking:raters")
+        if counts["awaited"] > counts["held"] or not (counts["held"] or self.exam.machine_reads_second):
+            text = _("The raters are at work (%(count)d left).") % {"count": self._to_mark}
+            return self._step(text, _("See their progress"), "marking:raters")
+        if counts["held"]:
+            text = _("The raters have only essays on hold left (%(count)d).") % {"count": counts["held"]}
+            return self._step(text, _("See those on hold"), "marking:disputes", only="held")
+        text = _("Essays waiting for the machine to decide on a second reading: %(waiting)s.")
+        return self._step(text % {"waiting": self._to_mark}, _("Review them"), "agreement:second_reader")
+
+    def _first_with(self, count: str) -> Prompt | None:
+        return next((each.prompt for each in self.prompts if each.counts[count]), None)
+
+    def _step(self, text: str, label: str, view: str, of: Prompt | None = None, **query: object) -> Step:
+        return Step(text, label, reverse(view, args=[(of or self.exam).pk], query=query))
 
 
 def standings(exams: Sequence[Exam], teacher: User) -> list[Standing]:
     prefetch_related_objects(exams, "prompts")
-    prompts = {prompt.pk: PromptStanding(prompt) for exam in exams for prompt in exam.prompts.all()}
-    for outcome in load_outcomes([each.prompt for each in prompts.values()], teacher):
-        each = prompts[outcome.prompt.pk]
-        each.statuses[outcome.status] += 1
-        each.corrected += outcome.corrected_since_marked
-    mine = Assignment.objects.open_to(teacher).to_do().filter(essay__prompt__in=prompts)
-    for prompt_id, count in mine.values_list("essay__prompt").annotate(Count("pk")):
-        prompts[prompt_id].mine_to_mark = count
-    raters = Rater.objects.filter(exam__in=exams, marks_essays=True, user__is_active=True)
-    counts = defaultdict(int, raters.values_list("exam").annotate(Count("pk")))
-    return [Standing(exam, [prompts[prompt.pk] for prompt in exam.prompts.all()], counts[exam.pk]) for exam in exams]
+    prompts = [prompt for exam in exams for prompt in exam.prompts.all()]
+    counts = _count_essays(prompts, teacher)
+    for pile in piles_of(teacher, prompts):
+        counts[pile.prompt.pk].update(mine=pile.left - pile.held, mine_held=pile.held)
+    awaited = Assignment.objects.filter(essay__prompt__in=prompts, essay__characters__gt=0).unconfirmed()
+    for row in awaited.filter(essay__decision__scores__isnull=True).values("essay__prompt").annotate(**_SEAT_COUNTS):
+        counts[row.pop("essay__prompt")].update(row)
+    failed = Job.objects.for_class().failed().filter(prompt__in=prompts, method=F("prompt__method"))
+    for prompt_id in failed.values_list("prompt", flat=True):
+        counts[prompt_id]["failed"] += 1
+
+    raters = Counter(Rater.objects.available().filter(exam__in=exams).values_list("exam", flat=True))
+    links = RaterInvitation.objects.filter(exam__in=exams, marks_essays=True, expires_at__gt=timezone.now())
+    invited = Counter(links.values_list("exam", flat=True))
+    return [
+        Standing(
+            exam,
+            [PromptStanding(prompt, counts[prompt.pk]) for prompt in exam.prompts.all()],
+            raters[exam.pk],
+            invited[exam.pk],
+        )
+        for exam in exams
+    ]
+
+
+def _count_essays(prompts: Sequence[Prompt], teacher: User) -> dict[int, Counter[str]]:
+    """By prompt id."""
+    counts: dict[int, Counter[str]] = defaultdict(Counter)
+    attended = defaultdict(set)
+    for outcome in load_outcomes(prompts, teacher):
+        found = counts[outcome.prompt.pk]
+        found[outcome.status] += 1
+        found["essays"] += 1
+        found["settled"] += outcome.is_settled
+        found["corrected"] += outcome.corrected_since_marked
+        attended[outcome.prompt.exam_id].add(outcome.student_id)
+    for prompt in prompts:
+        counts[prompt.pk]["not_uploaded"] = len(attended[prompt.exam_id]) - counts[prompt.pk]["essays"]
+    return counts

@@ -23,8 +23,11 @@ def home(request: Request) -> HttpResponse:
     shelf = request.GET.get("show", "")
     shelf = shelf if shelf in shelves else "current"
     page = Paginator(shelves[shelf], EXAMS_PER_PAGE).get_page(request.GET.get("page"))
+    # A teacher's finished marking would only repeat the exam's own line, once more every week.
+    own = set(shelves["current"].values_list("pk", flat=True))
+    duties = [each for each in marking_to_do(user) if each.left or each.exam.pk not in own]
     context = {
-        "duties": [each for each in marking_to_do(user) if not each.exam.locked_at],
+        "duties": [each for each in duties if not each.exam.locked_at],
         "shelf": shelf,
         "counts": {name: exams.count() for name, exams in shelves.items()},
         "page": page,

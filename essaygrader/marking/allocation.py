@@ -30,7 +30,7 @@ def allocate(prompt: Prompt) -> None:
         Assignment.objects.filter(essay__prompt=prompt, essay__characters=0).unconfirmed().filter(
             draft__isnull=True
         ).delete()
-        raters = list(exam.raters.filter(marks_essays=True, user__is_active=True).values_list("user", flat=True))
+        raters = list(exam.raters.available().values_list("user", flat=True))
         seated: dict[int, dict[int, int]] = defaultdict(dict)
         load: Counter[int] = Counter()
         for essay, seat, rater in Assignment.objects.filter(essay__prompt=prompt).values_list("essay", "seat", "rater"):

@@ -72,7 +72,7 @@ def send_back(essay: Essay, actor: User) -> None:
     with changing(essay.prompt.exam_id) as exam:
         essay = _reloaded(essay)
         withdraw_decision(essay, actor)
-        present = set(exam.raters.filter(marks_essays=True, user__is_active=True).values_list("user", flat=True))
+        present = set(exam.raters.available().values_list("user", flat=True))
         for assignment in essay.assignments.confirmed().select_related("rater"):
             rater = str(assignment.rater)
             before = on_record(essay.prompt.axes, assignment.scores or {}, comment=assignment.comment, rater=rater)

@@ -38,17 +38,20 @@ class SavedElsewhereError(Exception):
 
 
 def note_shown(assignment: Assignment, with_suggestion: bool) -> None:
-    """From now on the essay stays with this rater, and a suggestion that was in view stays on record."""
+    """From now on the essay stays with this rater, and a suggestion that was in view stays on record.
+
+    A mark that is already given owes nothing to the suggestion, unless it is then changed.
+    """
     row = Assignment.objects.filter(pk=assignment.pk)
     if not assignment.opened_at:
         assignment.was_opened, assignment.opened_at = True, timezone.now()
         row.update(was_opened=True, opened_at=assignment.opened_at)
-    if with_suggestion and not assignment.assisted:
+    if with_suggestion and assignment.scores is None and not assignment.assisted:
         assignment.assisted = True
         row.update(assisted=True)
 
 
-def save_work(assignment: Assignment, save: Save) -> Assignment:
+def save_work(assignment: Assignment, save: Save, changed_by_suggestion: bool = False) -> Assignment:
     """Store a draft, hold or confirm it, and give the assignment as it then is."""
     with changing(assignment.essay.prompt.exam_id):
         fresh = Assignment.objects.select_related("essay__prompt__exam", "essay__student", "rater")
@@ -63,6 +66,7 @@ def save_work(assignment: Assignment, save: Save) -> Assignment:
         if save.revision != assignment.revision and work != assignment.work:
             raise SavedElsewhereError(assignment)
         if save.intent is Intent.CONFIRM:
+            assignment.assisted |= changed_by_suggestion
             confirm_ratings(prompt, [Entry(assignment, save.scores, save.comment)], assignment.rater)
         else:
             confirmed = {"scores": assignment.scores or {}, "comment": assignment.comment}

@@ -9,6 +9,12 @@ from essaygrader.accounts.models import OneTimeLink, User
 from essaygrader.exams.models import Essay, Exam
 
 
+class RaterQuerySet(models.QuerySet["Rater"]):
+    def available(self) -> Self:
+        """Those who can be given essays."""
+        return self.filter(marks_essays=True, user__is_active=True)
+
+
 class Rater(models.Model):
     """Someone who marks an exam. Removing them leaves the marks that they gave."""
 
@@ -16,6 +22,8 @@ class Rater(models.Model):
     user = models.ForeignKey(User, on_delete=models.PROTECT, related_name="+")
     marks_essays = models.BooleanField(default=True)
     settles_disputes = models.BooleanField(default=False)
+
+    objects = RaterQuerySet.as_manager()
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["exam", "user"], name="one_rater_per_user")]

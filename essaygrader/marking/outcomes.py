@@ -21,7 +21,7 @@ class Status(TextChoices):
     DISPUTED = "disputed", _("Needs a third reading")
     FINAL = "final", _("Final")
     BLANK = "blank", _("Blank")
-    HIDDEN = "hidden", _("Hidden until you mark it")
+    HIDDEN = "hidden", _("Hidden")
     # For a student with no essay, and so no Outcome.
     ABSENT = "absent", _("Absent")
     NOT_UPLOADED = "not_uploaded", _("Not uploaded")
@@ -92,14 +92,22 @@ class Outcome:
         return max(0, earned - (self.deduction or 0))
 
     @property
+    def is_settled(self) -> bool:
+        return self.status in (Status.FINAL, Status.BLANK)
+
+    @property
+    def is_assisted(self) -> bool:
+        """A mark or the decision was given with the machine's score in view."""
+        return bool(self.decided and self.decision_assisted) or any(mark.assisted for mark in self.marks)
+
+    @property
     def is_set_aside(self) -> bool:
         return self.characters <= self.prompt.set_aside_length
 
     @property
     def in_statistics(self) -> bool:
         """Agreement is earned only on real answers, marked without a suggestion in view."""
-        assisted = self.decision_assisted or any(mark.assisted for mark in self.marks)
-        return not (self.is_set_aside or self.is_model_answer or assisted or self.status is Status.HIDDEN)
+        return not (self.is_set_aside or self.is_model_answer or self.is_assisted or self.status is Status.HIDDEN)
 
     @property
     def corrected_since_marked(self) -> bool:
@@ -120,6 +128,11 @@ def total_points(outcomes: Sequence[Outcome], prompts: Sequence[Prompt]) -> floa
     """One student's total. There is none while an essay or a mark is missing."""
     points = [points for outcome in outcomes if (points := outcome.points) is not None]
     return sum(points) if points and len(points) == len(prompts) else None
+
+
+def raters_wanted(exam: Exam) -> int:
+    """The fewest people who can mark the whole exam."""
+    return 2 if exam.machine_reads_second else exam.raters_per_essay
 
 
 def raters_needed(exam: Exam, second_needed: bool | None) -> int:
@@ -158,7 +171,7 @@ def load_outcomes(prompts: Iterable[Prompt], viewer: User | None, only: Sequence
         if outcome.characters:
             outcome.marks = sorted(marks.get(outcome.essay_id, ()))
         else:
-            outcome.decided = None
+            outcome.decided = outcome.decider_id = None
         awaited = waiting.get(outcome.essay_id, [])
         outcome.status = _status(outcome, bool(awaited))
         if viewer and outcome.prompt.exam_id in blind_exams and _may_yet_mark(viewer, outcome, awaited):

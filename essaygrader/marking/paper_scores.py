@@ -31,7 +31,8 @@ def plan_paper_marks(exam: Exam, marks: Mapping[Essay, Mapping[int, Scores]], vi
     seats: dict[int, dict[int, Assignment]] = defaultdict(dict)
     for seated in Assignment.objects.filter(essay__prompt__exam=exam):
         seats[seated.essay_id][seated.seat] = seated
-    outcomes = load_outcomes({essay.prompt for essay in marks}, viewer)
+    is_rater = exam.raters.filter(user=viewer).exists()
+    outcomes = load_outcomes(exam.prompts.all(), viewer) if is_rater else []
     hidden = {outcome.essay_id for outcome in outcomes if outcome.status is Status.HIDDEN}
 
     plan = PaperMarks()
@@ -48,11 +49,11 @@ def plan_paper_marks(exam: Exam, marks: Mapping[Essay, Mapping[int, Scores]], vi
                 if seat in taken:
                     plan.displaced.append(taken[seat].pk)
                 assignment = taken[seat] = Assignment(rater_id=rater_id, seat=seat)
-            assignment.essay = essay
             # To call a hidden mark unchanged would tell the viewer what it is.
             if scores == assignment.scores and essay.pk not in hidden:
                 plan.unchanged += 1
             else:
+                assignment.essay = essay
                 comment = (assignment.draft or {}).get("comment", assignment.comment)
                 (plan.added if _is_idle(assignment) else plan.replaced).append(Entry(assignment, scores, comment))
     return plan

@@ -144,7 +144,7 @@ def _refit_marks(change: RubricChange, actor: User) -> None:
             altered.append(each)
     fields = ["scores", "comment", "draft", "revision"]
     Assignment.objects.bulk_create(altered, update_conflicts=True, unique_fields=["id"], update_fields=fields)
-    present = change.exam.raters.filter(marks_essays=True, user__is_active=True).values("user")
+    present = change.exam.raters.available().values("user")
     vacate(assignments.unconfirmed().exclude(rater__in=present), actor)
 
 

@@ -38,7 +38,7 @@ def test_typing_in_never_replaces_an_essay(client, prompt, essays):
 
 def test_a_correction_keeps_the_marks_and_tells_the_teacher(client, essays, raters):
     rate(essays[0], raters[0], 4)
-    assert "already marked" in correct(client, essays[0], text="直した答案である。").text
+    assert "Keep the marks" in correct(client, essays[0], text="直した答案である。").text
     assert essays[0].assignments.confirmed().count() == 1
     event = Event.objects.get(action=Action.ESSAY_CORRECTED)
     assert (event.essay_id, event.before, event.after) == (essays[0].pk, essays[0].text, "直した答案である。")

@@ -80,3 +80,11 @@ def test_reassigning_says_what_happened(client, exam, essays, raters):
     assert "Choose two different raters." in same.text
     both = client.post(url("reassign", exam), {"giver": raters[0].pk, "taker": raters[1].pk}, follow=True)
     assert "Nothing was moved" in both.text
+
+
+def test_a_link_stops_working_once_its_maker_is_no_teacher(client_of, exam, teacher, outsider):
+    link = url("join", RaterInvitation.issue(exam=exam, inviter=teacher))
+    assert client_of(outsider).get(link).status_code == 200
+    teacher.role = Role.RATER
+    teacher.save()
+    assert client_of(outsider).post(link).status_code == 404

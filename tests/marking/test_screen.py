@@ -142,3 +142,15 @@ def test_phrases_belong_to_their_author(client, client_of, prompt, raters):
     assert Phrase.objects.exists()
     client.post(url("phrases", prompt), {"forget": phrase.pk})
     assert not Phrase.objects.exists()
+
+
+def test_looking_back_beside_a_later_suggestion_counts_only_if_the_mark_changes(teacher, client_of):
+    client = client_of(teacher)
+    essay, *_ = add_essays(make_prompt(make_exam(teacher, [teacher], mode="weekly"), method="wdmidf"))
+    rate(essay, teacher, 3)
+    run_jobs()
+    assert "The machine suggests" in client.get(url("mark", seat(essay, teacher).token)).text
+    save(client, seat(essay, teacher), {"overall": 3}, comment="よい。")
+    assert outcome_of(essay).in_statistics
+    save(client, seat(essay, teacher), {"overall": 4})
+    assert not outcome_of(essay).in_statistics

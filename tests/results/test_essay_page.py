@@ -1,6 +1,7 @@
 from bs4 import BeautifulSoup
 from django.urls import reverse
 
+from essaygrader.exams.essays import save_essays
 from tests.factories import run_jobs
 from tests.results.helpers import set_machine
 
@@ -47,3 +48,15 @@ def test_previous_and_next_follow_the_table(visit, marked):
     assert neighbours("agreed") == {"next": url("disputed")}
     query = {"status": "final", "sort": "-id"}
     assert neighbours("disputed", **query) == {"prev": url("decided", **query), "next": url("agreed", **query)}
+
+
+def test_a_stale_score_is_fetched_again_when_it_is_redone(
+    client_of, prompt, essays, teacher, django_assert_max_num_queries
+):
+    client, url = client_of(teacher), reverse("results:essay", args=[essays[0].pk])
+    run_jobs()
+    save_essays(prompt, {essays[0].student: "書き起こしを直した答案である。"}, teacher)
+    with django_assert_max_num_queries(30):
+        assert "scored from:body" in client.get(url).text
+    run_jobs()
+    assert "scored from:body" not in client.get(url).text

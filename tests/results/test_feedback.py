@@ -71,7 +71,7 @@ def test_the_class_gets_a_sheet_each_but_for_the_absent(visit, exam, marked):
 def test_key_points_are_printed_as_the_teacher_corrected_them(form, submit, sheet_of, marked):
     essay = marked["agreed"]
     response = submit(form() | {f"point-{essay.pk}-1": "partly"})
-    assert "5 essays were not confirmed" in response.text
+    assert "1 of 6 confirmed" in response.text  # Essays with no answer at all are passed over.
     assert "Covered 地表が熱をためる。Partly covered 人工排熱が多い。" in sheet_of(essay)
     assert "地表が熱をためる" not in sheet_of(marked["decided"])
     submit(form())
@@ -110,5 +110,6 @@ def test_a_locked_exam_takes_no_confirmation(form, submit):
 def test_a_half_answered_essay_comes_back_as_it_was_left(form, submit, marked):
     name = f"point-{marked['half'].pk}-0"
     page = BeautifulSoup(submit(form() | {name: "partly"}).content, "html.parser")
+    assert "1 essay was not confirmed" in page.text
     assert page.select_one(f"[name={name}][checked]")["value"] == "partly"
     assert not ConfirmedPoints.objects.filter(essay=marked["half"]).exists()

@@ -12,7 +12,7 @@ from essaygrader.exams.essays import enrol, essay_length, save_essays
 from essaygrader.exams.models import Essay, Exam, Prompt, Student
 from essaygrader.exams.setting import add_prompt
 from essaygrader.exams.uploads.destinations import is_generic, number_in, prompt_worded
-from essaygrader.exams.uploads.preview import FIRST_ROWS, Preview, Select, digest, listed, roles_named
+from essaygrader.exams.uploads.preview import FIRST_ROWS, Preview, Select, digest, listed, respelled, roles_named
 from essaygrader.formats.essays import Submission, essays_in
 from essaygrader.formats.matching import are_unlike, likely_matches
 from essaygrader.formats.reading import Choices, Reading
@@ -35,7 +35,7 @@ class Destination:
 
 
 class Stranger(NamedTuple):
-    """Someone in the upload who is not on the roster."""
+    """Someone in the upload whose id is in doubt."""
 
     code: str
     name: str
@@ -102,14 +102,24 @@ class EssayPreview(Preview):
             )
 
     def _on_the_roster(self, submissions: list[Submission]) -> list[Submission]:
-        """Ask about each id that the roster lacks, and give the submissions under the ids that were chosen."""
+        """Ask about each id that the roster lacks, and give the submissions under the ids that were chosen.
+
+        Without a roster any id may be new, so only another spelling of a known one is asked about.
+        """
         self.strangers: list[Stranger] = []
         unknown = {code: name for code, name, _answers in submissions if code not in self.students}
-        if not unknown or not any(student.on_roster for student in self.students.values()):
-            return submissions
         uploaded = {submission.student_id for submission in submissions}
-        missing = {code: each for code, each in self.students.items() if each.on_roster and code not in uploaded}
-        matches = likely_matches(unknown, {code: student.name for code, student in missing.items()})
+        missing = {code: each for code, each in self.students.items() if code not in uploaded}
+        matches = respelled(unknown, missing)
+        if any(student.on_roster for student in self.students.values()):
+            problem = _("These ids are not on the roster: %(ids)s (%(count)s in all).")
+            if unmatched := {code: name for code, name in unknown.items() if code not in matches}:
+                matches |= likely_matches(unmatched, {code: student.name for code, student in missing.items()})
+        else:
+            problem = _("These ids differ from known ones only in case or leading zeros: %(ids)s (%(count)s in all).")
+            unknown = {code: unknown[code] for code in matches}
+        if not unknown:
+            return submissions
         others = _as_options(list(missing.values())) if len(missing) * len(unknown) <= MAX_ROSTER_OPTIONS else {}
         standard = {NEW: _("Add as another student"), SKIP: _("Do not import")}
         chosen = {}
@@ -119,9 +129,7 @@ class EssayPreview(Preview):
             self.strangers.append(Stranger(code, name, select))
             chosen[code] = {NEW: code, SKIP: ""}.get(select.value, select.value[1:])
         self.ask(
-            _("These ids are not on the roster: %(ids)s (%(count)s in all).")
-            % {"ids": listed(list(unknown)), "count": len(unknown)},
-            _("I have checked below who they are"),
+            problem % {"ids": listed(list(unknown)), "count": len(unknown)}, _("I have checked below who they are")
         )
         if twice := [code for code, count in Counter(chosen.values()).items() if code and count > 1]:
             self.ask(_("More than one id was matched with %(ids)s.") % {"ids": listed(twice)})

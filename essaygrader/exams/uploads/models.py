@@ -18,6 +18,9 @@ class UploadQuerySet(models.QuerySet["Upload"]):
     def expired(self) -> Self:
         return self.filter(created_at__lt=timezone.now() - LIFETIME)
 
+    def waiting(self) -> Self:
+        return self.exclude(pk__in=self.expired())
+
 
 class Upload(models.Model):
     """Files that wait in a preview. They are deleted on import, on cancelling, or when they expire."""

@@ -4,13 +4,16 @@ Nothing but the files is kept between requests. Each one reads them again, with 
 """
 
 import hashlib
+import re
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
+from html import escape
 from typing import Any, NamedTuple
 
 from django.http import QueryDict
-from django.utils.html import format_html_join
+from django.utils.safestring import SafeString
 from django.utils.translation import gettext, gettext_lazy
 
 from essaygrader.accounts.models import User
@@ -51,6 +54,18 @@ def listed(items: list[Any]) -> str:
     return Message("%(items)s", items=items).render(gettext)
 
 
+def respelled(codes: Iterable[str], known: Iterable[str]) -> dict[str, str]:
+    """For each id, the one known id that differs from it only in letter case or in zeros that Excel drops."""
+
+    def plain(code: str) -> str:
+        return re.sub(r"^0+(?=\d)", "", code.casefold())
+
+    spellings = defaultdict(list)
+    for code in known:
+        spellings[plain(code)].append(code)
+    return {code: alike[0] for code in codes if len(alike := spellings[plain(code)]) == 1}
+
+
 @dataclass
 class Select:
     """A drop-down list. Django's own widget takes seconds to draw the thousands that a large class may need."""
@@ -60,8 +75,11 @@ class Select:
     value: str
 
     def markup(self) -> str:
-        rows = ((key, " selected" * (key == self.value), label) for key, label in self.options.items())
-        return format_html_join("", '<option value="{}"{}>{}</option>', rows)
+        options = (
+            f'<option value="{escape(key)}"{" selected" * (key == self.value)}>{escape(str(label))}</option>'
+            for key, label in self.options.items()
+        )
+        return SafeString("".join(options))
 
 
 class Check(NamedTuple):

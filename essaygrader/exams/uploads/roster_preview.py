@@ -4,7 +4,7 @@ from django.db.models import Count
 from django.utils.translation import gettext as _
 
 from essaygrader.accounts.models import User
-from essaygrader.exams.essays import enrol
+from essaygrader.exams.essays import enrol, forget_if_unused
 from essaygrader.exams.models import Exam
 from essaygrader.exams.uploads.preview import FIRST_ROWS, Preview, digest, listed, roles_named
 from essaygrader.formats.reading import ROSTER, Choices, Reading, read
@@ -53,7 +53,7 @@ class RosterPreview(Preview):
     def store(self, exam: Exam, actor: User) -> str:
         enrol(exam, self.names, on_roster=True)
         exam.students.filter(pk__in=self.removed).update(on_roster=False)
-        exam.students.filter(pk__in=self.removed, essays=None).delete()
+        forget_if_unused(self.removed)
         size = exam.students.filter(on_roster=True).count()
         if self.added or self.renamed or self.removed:
             Event.objects.create(exam_id=exam.pk, actor=actor, action=Action.ROSTER_IMPORTED, after=size)

@@ -8,12 +8,14 @@ from essaygrader.accounts.access import Request
 from essaygrader.exams.access import teachers_essay, teachers_prompt
 from essaygrader.exams.essays import delete_essay, use_as_model_answer
 from essaygrader.exams.forms import EssayForm
+from essaygrader.exams.locking import require_unlocked
 from essaygrader.exams.typing_in import ClashError, add_essay, correct_essay
 
 
 def add(request: Request, prompt_id: int) -> HttpResponse:
     prompt = teachers_prompt(request, prompt_id)
-    form = EssayForm(request.POST or None)
+    require_unlocked(prompt.exam)
+    form = EssayForm(request.POST or None, initial={"code": request.GET.get("code")})
     if form.is_valid():
         try:
             student = add_essay(prompt, request.user, **form.cleaned_data)
@@ -29,18 +31,19 @@ def add(request: Request, prompt_id: int) -> HttpResponse:
 
 def edit(request: Request, essay_id: int) -> HttpResponse:
     essay = teachers_essay(request, essay_id)
+    require_unlocked(essay.prompt.exam)
     initial = {"code": essay.student.code, "name": essay.student.name, "text": essay.text}
     form = EssayForm(request.POST or None, initial=initial)
     if form.is_valid():
         try:
             is_current = request.POST.get("revision") == str(essay.revision)
-            text_changed = correct_essay(essay, request.user, is_current, **form.cleaned_data)
+            correct_essay(essay, request.user, is_current, **form.cleaned_data)
         except ClashError as error:
             form.add_error(None, str(error))
         else:
             messages.success(request, _("Saved."))
-            if text_changed and essay.assignments.confirmed().exists():
-                messages.warning(request, _("This essay was already marked. Keep its marks, or send it back."))
+            if essay.characters and not form.cleaned_data["text"].strip() and essay.assignments.confirmed().exists():
+                messages.warning(request, _("This essay was already marked. Its marks do not count while it is blank."))
             return redirect("results:essay", essay.pk)
     return render(request, "exams/essay_form.html", {"prompt": essay.prompt, "essay": essay, "form": form})
 
@@ -56,5 +59,5 @@ def delete(request: Request, essay_id: int) -> HttpResponse:
 @require_POST
 def promote(request: Request, essay_id: int) -> HttpResponse:
     essay = teachers_essay(request, essay_id)
-    use_as_model_answer(essay, request.POST.get("wanted") == "1", request.user)
+    use_as_model_answer(essay, request.POST.get("wanted") == "1" and bool(essay.characters), request.user)
     return redirect("results:essay", essay.pk)

@@ -6,16 +6,18 @@ from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 
 from essaygrader.accounts.access import Request
-from essaygrader.autoscore.inputs import can_score, library_prompt
+from essaygrader.autoscore.inputs import can_score
 from essaygrader.exams.access import teachers_exam, teachers_prompt
 from essaygrader.exams.forms import PromptForm, TrialForm
+from essaygrader.exams.locking import require_unlocked
 from essaygrader.exams.setting import add_prompt, change_prompt, delete_prompt
 from essaygrader.marking.models import Assignment
-from scoring import key_points_of
+from essaygrader.results.key_points import load_key_points
 
 
 def add(request: Request, exam_id: int) -> HttpResponse:
     exam = teachers_exam(request, exam_id)
+    require_unlocked(exam)
     form = PromptForm(exam, request.POST or None, request.FILES or None)
     if form.is_valid():
         prompt = add_prompt(exam, **form.cleaned_data)
@@ -28,7 +30,7 @@ def show(request: Request, prompt_id: int) -> HttpResponse:
     prompt = teachers_prompt(request, prompt_id)
     context = {
         "prompt": prompt,
-        "key_points": key_points_of(library_prompt(prompt, prompt.method)) if prompt.has_scoring_basis else (),
+        "key_points": load_key_points([prompt])[prompt.pk],
         "promoted": prompt.essays.filter(is_model_answer=True).select_related("student"),
         "trial_form": TrialForm() if can_score(prompt, prompt.method) else None,
     }
@@ -37,6 +39,7 @@ def show(request: Request, prompt_id: int) -> HttpResponse:
 
 def edit(request: Request, prompt_id: int) -> HttpResponse:
     prompt = teachers_prompt(request, prompt_id)
+    require_unlocked(prompt.exam)
     form = PromptForm(prompt.exam, request.POST or None, request.FILES or None, instance=copy(prompt))
     if form.is_valid():
         change_prompt(prompt, request.user, **form.cleaned_data)
@@ -47,6 +50,7 @@ def edit(request: Request, prompt_id: int) -> HttpResponse:
 
 def delete(request: Request, prompt_id: int) -> HttpResponse:
     prompt = teachers_prompt(request, prompt_id)
+    require_unlocked(prompt.exam)
     if request.method == "POST":
         delete_prompt(prompt, request.user)
         messages.success(request, _("%(prompt)s was deleted.") % {"prompt": prompt.label})

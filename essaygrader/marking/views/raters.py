@@ -16,12 +16,13 @@ from essaygrader.accounts.access import Request, shareable_url
 from essaygrader.accounts.forms import SignUpForm
 from essaygrader.accounts.invitations import sign_up
 from essaygrader.accounts.models import Role, User
-from essaygrader.exams.access import teachers_exam
-from essaygrader.exams.locking import changing
+from essaygrader.exams.access import teachers_exam, teaches
+from essaygrader.exams.locking import changing, require_unlocked
 from essaygrader.exams.models import Exam
 from essaygrader.marking import allocation
 from essaygrader.marking.forms import ColleagueForm, DutiesForm, ReassignForm
 from essaygrader.marking.models import Rater, RaterInvitation
+from essaygrader.marking.outcomes import raters_wanted
 from essaygrader.marking.piles import Progress, progress_by_rater
 
 
@@ -52,8 +53,9 @@ def cancel_invitations(request: Request, exam_id: int) -> HttpResponse:
 @login_not_required
 def join(request: HttpRequest, token: str) -> HttpResponse:
     link = RaterInvitation.find(token)
-    if not link or not link.inviter.is_active:
+    if not (link and link.inviter.is_active and teaches(link.inviter, link.exam)):
         return render(request, "accounts/link_expired.html", status=404)
+    require_unlocked(link.exam)
     known = request.user if isinstance(request.user, User) else None
     form = SignUpForm(request.POST if request.method == "POST" else None)
     if request.method != "POST" or not (known or form.is_valid()):
@@ -142,7 +144,7 @@ def _page(request: Request, exam: Exam, **shown: Any) -> HttpResponse:
         "exam": exam,
         "rows": rows,
         "duties": DutiesForm.DUTIES,
-        "lacking": max(0, (2 if exam.machine_reads_second else exam.raters_per_essay) - len(marking)),
+        "lacking": max(0, raters_wanted(exam) - len(marking)),
         "i_mark": request.user in marking,
         "unused_links": exam.rater_invitations.filter(expires_at__gt=timezone.now()).count(),
         "invite_form": DutiesForm(),

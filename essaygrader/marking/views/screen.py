@@ -13,6 +13,7 @@ from django.views.decorators.http import require_POST, require_safe
 
 from essaygrader.accounts.access import Request
 from essaygrader.autoscore.scores import MachineScore, load_machine_scores
+from essaygrader.exams.access import teaches
 from essaygrader.exams.locking import changing
 from essaygrader.exams.models import Essay, Exam, Prompt
 from essaygrader.marking import piles
@@ -67,7 +68,7 @@ def pile(request: Request, prompt_id: int) -> HttpResponse:
         "rows": [(each, [each.work["scores"].get(axis.key) for axis in prompt.axes]) for each in page],
         "progress": next((each for each in every_pile if each.prompt == prompt), piles.Progress()),
         "next_pile": next((each for each in every_pile if each.left and each.prompt != prompt), None),
-        "teaches": Exam.objects.taught_by(request.user).filter(pk=exam.pk).exists(),
+        "teaches": teaches(request.user, exam),
     }
     return render(request, "marking/pile.html", context)
 
@@ -100,8 +101,9 @@ def save(request: Request, token: UUID) -> HttpResponse:
     form = SaveForm(request.POST)
     if not form.is_valid():
         return JsonResponse({"errors": form.errors}, status=400)
+    changes_mark = form.save.intent is Intent.CONFIRM and assignment.scores not in (None, form.save.scores)
     try:
-        assignment = save_work(assignment, form.save)
+        assignment = save_work(assignment, form.save, changes_mark and _suggestion(assignment.essay) is not None)
     except OutdatedScreenError:
         return JsonResponse({"problem": "outdated"}, status=409)
     except SavedElsewhereError as error:
@@ -132,7 +134,7 @@ def phrases(request: Request, prompt_id: int) -> HttpResponse:
 def _sheet(request: Request, assignment: Assignment) -> dict[str, Any]:
     """Everything on the screen that belongs to one essay. Asking for it counts as showing the essay."""
     essay, prompt = assignment.essay, assignment.essay.prompt
-    suggestion = _suggestion(essay) if prompt.exam.shows_suggestions and not prompt.exam.locked_at else None
+    suggestion = _suggestion(essay)
     if not prompt.exam.locked_at:
         note_shown(assignment, with_suggestion=suggestion is not None)
     theirs = piles.pile(request.user, prompt)
@@ -170,6 +172,8 @@ def _stored(assignment: Assignment) -> dict[str, Any]:
 
 
 def _suggestion(essay: Essay) -> MachineScore | None:
+    if not essay.prompt.exam.shows_suggestions or essay.prompt.exam.locked_at:
+        return None
     # No viewer, as nothing but the machine's score is taken from the outcome, and this kind of exam shows that.
     score = load_machine_scores(load_outcomes([essay.prompt], None, only=[essay.pk])).get(essay.pk)
     return score if score and not score.is_stale else None

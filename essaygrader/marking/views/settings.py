@@ -12,10 +12,10 @@ from essaygrader.accounts.access import Request
 from essaygrader.exams.access import teachers_exam
 from essaygrader.exams.models import Essay, Exam
 from essaygrader.history.models import Event
+from essaygrader.home.standing import standings
 from essaygrader.marking import lifecycle
 from essaygrader.marking.forms import CopyForm, DeleteForm, SettingsForm, UnlockForm
 from essaygrader.marking.models import Assignment
-from essaygrader.marking.outcomes import Status, load_outcomes
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
@@ -87,12 +87,13 @@ def delete(request: Request, exam_id: int) -> HttpResponse:
 
 
 def _page(request: Request, exam: Exam, **shown: Any) -> HttpResponse:
-    outcomes = [] if exam.locked_at else load_outcomes(exam.prompts.all(), request.user)
+    counts = standings([exam], request.user)[0].counts
     copy_title = gettext("Copy of %(title)s") % {"title": exam.title[:180]}
     context = {
         "exam": exam,
-        "unfinished": sum(each.status not in (Status.FINAL, Status.BLANK) for each in outcomes),
-        "corrected": sum(each.corrected_since_marked for each in outcomes),
+        "unfinished": counts["essays"] - counts["settled"],
+        "corrected": counts["corrected"],
+        "not_uploaded": counts["not_uploaded"],
         "form": SettingsForm(instance=exam),
         "unlock_form": UnlockForm(),
         "copy_form": CopyForm(initial={"title": copy_title}, auto_id="copy_%s"),

@@ -15,7 +15,7 @@ from django.views.decorators.http import require_http_methods, require_safe
 
 from essaygrader.accounts.access import Request
 from essaygrader.accounts.models import User
-from essaygrader.exams.access import teachers_essay
+from essaygrader.exams.access import teachers_essay, teaches
 from essaygrader.exams.locking import changing
 from essaygrader.exams.models import Essay, Exam
 from essaygrader.marking.anchors import anchors_for
@@ -58,16 +58,16 @@ def settled_by(user: User) -> QuerySet[Exam]:
 @require_safe
 def disputes(request: Request, exam_id: int) -> HttpResponse:
     exam = get_object_or_404(settled_by(request.user), pk=exam_id)
-    teaches = Exam.objects.taught_by(request.user).filter(pk=exam.pk).exists()
-    rows = _teachers_rows(exam, request.user) if teaches else _third_readers_rows(exam, request.user)
-    kinds = [kind for kind in KINDS if teaches or kind in ("disputed", "decided")]
+    is_teacher = teaches(request.user, exam)
+    rows = _teachers_rows(exam, request.user) if is_teacher else _third_readers_rows(exam, request.user)
+    kinds = [kind for kind in KINDS if is_teacher or kind in ("disputed", "decided")]
     only = request.GET.get("only")
     listed = [row for row in rows if row.kind == only or only not in kinds]
     page = Paginator(listed, 60).get_page(request.GET.get("page"))
     context = {
         "exam": exam,
-        "layout": "exams/exam_page.html" if teaches else "marking/third_readers_page.html",
-        "teaches": teaches,
+        "layout": "exams/exam_page.html" if is_teacher else "marking/third_readers_page.html",
+        "teaches": is_teacher,
         "counts": [(kind, KINDS[kind], sum(row.kind == kind for row in rows)) for kind in kinds],
         "only": only,
         "page": page,

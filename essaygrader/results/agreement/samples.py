@@ -57,7 +57,7 @@ class Sample:
     @cached_property
     def is_audited(self) -> bool:
         """The machine read second, so that only some of the double-marked essays count."""
-        return any(reading.outcome.second_needed is not None for reading in self.readings)
+        return any(each.outcome.second_needed is not None and not each.second for each in self.readings)
 
     def where(self, mask: np.ndarray) -> list[Reading]:
         return list(compress(self.readings, mask.tolist()))

@@ -108,7 +108,9 @@ def export_rows(
 def _machine_figure(label: str, sample: Sample, human: np.ndarray) -> Figure:
     if not sample.axis.follows:
         return Figure(label, 0, None, _("Only people mark this axis."), "")
-    if np.isnan(sample.machine).all():
+    if sample.readings and not any(each.outcome.prompt.has_scoring_basis for each in sample.readings):
+        missing = _("Only people mark this prompt.")
+    elif np.isnan(sample.machine).all():
         missing = _("No marked essay has a current machine score on this axis.")
     else:
         missing = _("No essay has both of these scores yet.")
@@ -121,7 +123,7 @@ def _figure(label: str, sample: Sample, a: np.ndarray, b: np.ndarray, missing: s
     if qwk is not None:
         reason = ""
     elif not sample.readings:
-        reason = _("No essay counts yet. Marks given with a suggestion in view never do.")
+        reason = _("No marked essay counts yet.")
     elif n == 0:
         reason = missing
     elif n == 1:

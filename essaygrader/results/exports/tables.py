@@ -16,7 +16,7 @@ from essaygrader.autoscore.scores import MachineScore, load_machine_scores
 from essaygrader.exams.models import Essay, Prompt
 from essaygrader.exams.rubric import Axis
 from essaygrader.marking.models import Decision, Deduction, Rating
-from essaygrader.marking.outcomes import Outcome, Status, full_points, load_outcomes
+from essaygrader.marking.outcomes import Status, full_points, load_outcomes
 from essaygrader.results.agreement.statistics import export_header, export_rows
 from essaygrader.results.rows import Row, load_records, machine_state, rater_names
 
@@ -70,7 +70,7 @@ def full_table(prompts: Sequence[Prompt], viewer: User) -> Table:
         decision = decisions.get(outcome.essay_id) if outcome.decided else None
         cells += [decision.decider, decision.reason, yes * decision.decider_was_rater] if decision else [None] * 3
         cells += [outcome.deduction, reasons.get(outcome.essay_id)]
-        facts = (row.is_set_aside, outcome.is_model_answer, _was_assisted(outcome), outcome.corrected_since_marked)
+        facts = (row.is_set_aside, outcome.is_model_answer, outcome.is_assisted, outcome.corrected_since_marked)
         cells += [yes if fact else None for fact in facts]
         yield cells + _machine_cells(prompt, machine)
 
@@ -170,10 +170,6 @@ def _decisions(prompts: Sequence[Prompt]) -> dict[int, Decision]:
     """By essay id. Show one only where the viewer's outcome has it."""
     decisions = Decision.objects.filter(essay__prompt__in=prompts).select_related("decider")
     return {decision.essay_id: decision for decision in decisions}
-
-
-def _was_assisted(outcome: Outcome) -> bool:
-    return bool(outcome.decided and outcome.decision_assisted) or any(mark.assisted for mark in outcome.marks)
 
 
 def _rounded(points: float | None) -> float | None:

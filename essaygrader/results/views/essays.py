@@ -12,10 +12,12 @@ from essaygrader.autoscore.inputs import scored_axes
 from essaygrader.autoscore.wording import METHOD_NAMES, NOTES
 from essaygrader.exams.access import teachers_essay, teachers_prompt
 from essaygrader.exams.rubric import Axis
+from essaygrader.marking import piles
 from essaygrader.marking.models import SecondReading
 from essaygrader.marking.outcomes import Status, full_points
 from essaygrader.results.agreement.reasons import Reason
 from essaygrader.results.agreement.statistics import headline
+from essaygrader.results.key_points import can_be_reviewed, load_key_points
 from essaygrader.results.rows import Row, load_rows, load_texts, rater_names
 from essaygrader.results.table import SELECTIONS, TableQuery, is_far
 
@@ -43,7 +45,7 @@ def essay_table(request: Request, prompt_id: int) -> HttpResponse:
         ],
         "headline": headline(outcomes, machine, axis),
         "essay_count": len(outcomes),
-        "settled_count": statuses.count(Status.FINAL) + statuses.count(Status.BLANK),
+        "settled_count": sum(outcome.is_settled for outcome in outcomes),
         "disputed_count": statuses.count(Status.DISPUTED),
         "hidden_count": statuses.count(Status.HIDDEN),
         "statuses": [status for status in Status if status is not Status.HIDDEN or status in statuses],
@@ -51,7 +53,7 @@ def essay_table(request: Request, prompt_id: int) -> HttpResponse:
         "has_names": any(row.student.name for row in rows),
         "has_second": prompt.exam.raters_per_essay == 2 or any(row.marks(2) for row in rows),
         "has_machine": prompt.has_scoring_basis and axis in scored_axes(prompt, prompt.method),
-        "can_mark": prompt.exam.raters.filter(user=request.user, marks_essays=True).exists(),
+        "mine": piles.progress(piles.pile(request.user, prompt)),
     }
     return render(request, "results/prompt.html", context)
 
@@ -73,6 +75,8 @@ def essay_page(request: Request, essay_id: int) -> HttpResponse:
         "outcome": outcome,
         "score": score,
         "is_hidden": outcome.status is Status.HIDDEN,
+        "to_mark": piles.pile(request.user, prompt).to_do().exists(),
+        "has_points_to_confirm": can_be_reviewed(outcome) and bool(load_key_points([prompt])[prompt.pk]),
         "lines": [{"axis": axis, **_scores(row, axis)} for axis in prompt.axes],
         "marks": [(mark, names[mark.rater_id]) for mark in outcome.marks],
         "has_second": prompt.exam.raters_per_essay == 2 or bool(row.marks(2)),

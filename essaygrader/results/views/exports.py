@@ -32,7 +32,7 @@ def exam_exports(request: Request, exam_id: int) -> HttpResponse:
             (each, done[each.pk], written[each.pk]) for each in prompts if points[each.pk] and written[each.pk]
         ],
         "hidden_count": sum(outcome.status is Status.HIDDEN for outcome in outcomes),
-        "unfinished_count": sum(outcome.status not in (Status.FINAL, Status.BLANK) for outcome in outcomes),
+        "unfinished_count": sum(not outcome.is_settled for outcome in outcomes),
     }
     return render(request, "results/exports.html", context)
 

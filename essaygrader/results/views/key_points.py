@@ -96,7 +96,7 @@ def _save_review(request: Request, prompt: Prompt) -> bool:
     for essay_id in prompt.essays.values_list("pk", flat=True):
         if basis := posted.get(f"basis-{essay_id}"):
             coverage = _posted_coverage(posted, essay_id, count)
-            if f"confirm-{essay_id}" not in posted:
+            if f"confirm-{essay_id}" not in posted or not any(coverage):
                 verdicts[essay_id] = Verdict(basis, None)
             elif COVERAGE.keys() >= set(coverage):
                 verdicts[essay_id] = Verdict(basis, coverage)

@@ -160,3 +160,18 @@ def test_an_id_that_is_not_on_the_roster_is_asked_about(exam, prompt, upload):
 def test_someone_elses_id_is_asked_about(exam, prompt, upload):
     upload("学籍番号,氏名\n001,山田 太郎\n002,佐藤 葵", kind="roster").confirm()
     assert "002 佐藤 葵 ≠ 鈴木 (1 in all)" in upload(CLASS).text
+
+
+def test_ids_that_lost_their_zeros_or_case_do_not_become_a_second_class(exam, prompt, upload):
+    upload("学籍番号,答案\n00123,最初の答案である。\nAB124,二つ目の答案である。").confirm()
+    page = upload("学籍番号,答案\n123,直した答案である。\nab124,二つ目の答案である。\n00125,遅れた答案である。")
+    assert "only in case or leading zeros: 123, ab124" in page.text
+    page.confirm(tick=True)
+    assert list(exam.students.values_list("code", flat=True)) == ["00123", "00125", "AB124"]
+    assert prompt.essays.get(student__code="00123").text == "直した答案である。"
+
+
+def test_an_id_stays_text_in_the_list_of_students_to_choose_from(prompt, upload):
+    upload('学籍番号,氏名\n00123,"<b>""山田"', kind="roster").confirm()
+    page = upload("学籍番号,答案\n123,答案である。")
+    assert page.soup.select_one("select[name^=student-] option").text == '00123 <b>"山田'

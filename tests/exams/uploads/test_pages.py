@@ -51,13 +51,13 @@ def test_junk_in_the_form_gives_a_page(essays, upload, kind, junk):
         assert page.change(changes).response.status_code == 200
 
 
-def test_files_do_not_linger(exam, upload):
+def test_a_cancelled_upload_goes_and_an_expired_one_is_refused(exam, upload):
     upload(CLASS).change({"cancel": ""})
     assert not Upload.objects.exists()
     page = upload(CLASS)
     Upload.objects.update(created_at=timezone.now() - timedelta(days=1))
     assert "expired" in page.confirm().text
-    assert not Upload.objects.exists()
+    assert not exam.students.exists()
 
 
 def test_a_locked_exam_takes_nothing(exam, upload):

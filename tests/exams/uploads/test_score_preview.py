@@ -81,3 +81,8 @@ def test_a_teacher_who_has_yet_to_mark_cannot_test_guesses_at_a_colleagues_marks
     rate(essay, raters[0], 5)
     right, wrong = (upload(f"{LONG}S0001,rater-1,{scores}", kind="scores") for scores in ("5,5,5,5", "1,1,1,1"))
     assert right.figures == wrong.figures
+
+
+def test_an_id_in_another_case_finds_its_essay(essays, upload):
+    upload(f"{LONG}s0001,rater-1,1,2,3,4", kind="scores").confirm()
+    assert marks() == {("S0001", "rater-1"): [1, 2, 3, 4]}

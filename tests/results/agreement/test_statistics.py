@@ -5,9 +5,10 @@ from essaygrader.exams.essays import use_as_model_answer
 from essaygrader.exams.models import Essay
 from essaygrader.exams.signals import outdate
 from essaygrader.marking.models import Assignment
+from essaygrader.marking.outcomes import load_outcomes
 from essaygrader.results.agreement.statistics import export_header, export_rows, full_statistics, headline
 from scoring import agreement
-from tests.factories import make_exam, make_prompt
+from tests.factories import add_essays, make_exam, make_prompt, rate
 from tests.results.agreement.builders import MACHINE, RATER_1, RATER_2, loaded, marked_class, sample_of
 
 
@@ -52,7 +53,9 @@ def test_single_marking_still_gives_the_machines_figures(teacher, raters):
     assert machine.qwk == pytest.approx(0.8088, abs=1e-4)
 
 
-@pytest.mark.parametrize(("scores", "reason"), [([3, 3, 3], "the same"), ([3], "One essay"), ([None], "No essay")])
+@pytest.mark.parametrize(
+    ("scores", "reason"), [([3, 3, 3], "the same"), ([3], "One essay"), ([None], "No marked essay")]
+)
 def test_an_undefined_figure_has_its_reason(prompt, scores, reason):
     marked_class(prompt, scores, scores, [3, 3, 3])
     for figure in headline_of(prompt):
@@ -92,3 +95,11 @@ def test_the_export_has_three_rows_for_each_axis_and_leaves_undefined_cells_empt
     assert (rows[0]["Scores compared"], rows[0]["QWK"], rows[0]["PRMSE"]) == ("Machine and first rater", 0.8088, 0.8725)
     assert (rows[-1]["n"], rows[-1]["QWK"]) == (0, None)
     assert rows[-1]["Note"]
+
+
+def test_a_prompt_with_nothing_to_score_against_says_so(exam, raters):
+    prompt = make_prompt(exam, model_answers=[])
+    rate(add_essays(prompt, 1)[0], raters[0], 3)
+    with translation.override("en"):
+        figures = headline(load_outcomes([prompt], None), {}, prompt.axes[0])
+    assert figures.machine.reason == "Only people mark this prompt."

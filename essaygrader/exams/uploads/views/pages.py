@@ -12,7 +12,7 @@ from django_htmx.http import HttpResponseClientRedirect
 
 from essaygrader.accounts.access import Request
 from essaygrader.exams.access import teachers_exam
-from essaygrader.exams.locking import changing
+from essaygrader.exams.locking import changing, require_unlocked
 from essaygrader.exams.models import Exam
 from essaygrader.exams.uploads.essay_preview import EssayPreview
 from essaygrader.exams.uploads.models import Upload
@@ -24,16 +24,15 @@ from essaygrader.formats import limits
 from essaygrader.formats.archives import File
 from essaygrader.formats.errors import FormatError, gettext_noop
 from essaygrader.formats.writing import write_xlsx
+from essaygrader.results.exports.files import CONTENT_TYPES
 
 PREVIEWS: dict[str, type[Preview]] = {"essays": EssayPreview, "roster": RosterPreview, "scores": ScorePreview}
-XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 
 
 def start(request: Request, exam_id: int) -> HttpResponse:
     """`?kind=` says what is uploaded, and `?prompt=` which prompt it is probably for."""
     exam = teachers_exam(request, exam_id)
     kind, error = _kind(request), ""
-    Upload.objects.expired().delete()
     if request.method == "POST":
         upload = Upload(exam=exam, user=request.user, kind=kind)
         try:
@@ -56,8 +55,7 @@ def start(request: Request, exam_id: int) -> HttpResponse:
 
 def preview(request: Request, exam_id: int, upload_id: UUID) -> HttpResponse:
     exam = teachers_exam(request, exam_id)
-    Upload.objects.expired().delete()
-    waiting = Upload.objects.filter(pk=upload_id, exam=exam, user=request.user)
+    waiting = Upload.objects.waiting().filter(pk=upload_id, exam=exam, user=request.user)
     upload = waiting.first()
     if upload is None:
         messages.info(request, _("That upload has already been imported, cancelled or has expired."))
@@ -65,6 +63,7 @@ def preview(request: Request, exam_id: int, upload_id: UUID) -> HttpResponse:
     if "cancel" in request.POST:
         upload.delete()
         return _back_to_start(request, exam, upload.kind)
+    require_unlocked(exam)
     try:
         shown = PREVIEWS[upload.kind](upload, request.POST or request.GET)
     except FormatError as problem:
@@ -91,7 +90,7 @@ def template(request: Request, exam_id: int) -> HttpResponse:
     kind = _kind(request)
     disposition = content_disposition_header(True, f"{kind.label}.xlsx") or ""
     workbook = write_xlsx({str(kind.label): rows_to_fill(exam, kind)})
-    return HttpResponse(workbook, content_type=XLSX, headers={"Content-Disposition": disposition})
+    return HttpResponse(workbook, CONTENT_TYPES["xlsx"], headers={"Content-Disposition": disposition})
 
 
 def _back_to_start(request: Request, exam: Exam, kind: str) -> HttpResponse:
@@ -118,10 +117,10 @@ def _after_import(request: Request, exam: Exam, shown: Preview) -> HttpResponse:
     if isinstance(shown, ScorePreview):
         return redirect("results:gradebook", exam.pk)
     if not isinstance(shown, EssayPreview):
-        return _back_to_start(request, exam, Upload.Kind.ROSTER)
+        return redirect("exams:exam", exam.pk)
     if shown.changed_and_marked:
         notice = _("Some of the corrected essays were already marked. Their marks are kept.")
-        link = reverse("marking:disputes", args=[exam.pk])
+        link = reverse("marking:disputes", args=[exam.pk], query={"only": "corrected"})
         messages.warning(request, format_html('{} <a href="{}">{}</a>', notice, link, _("Review them")))
     [first, *others] = [destination.prompt for destination in shown.used if destination.prompt]
     return redirect("exams:exam", exam.pk) if others else redirect("results:prompt", first.pk)

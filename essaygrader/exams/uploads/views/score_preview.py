@@ -11,7 +11,7 @@ from essaygrader.accounts.models import User
 from essaygrader.exams.models import Essay, Exam
 from essaygrader.exams.rubric import Axis, Scores
 from essaygrader.exams.uploads.destinations import number_in, prompt_worded
-from essaygrader.exams.uploads.preview import FIRST_ROWS, Preview, Select, digest, listed, roles_named
+from essaygrader.exams.uploads.preview import FIRST_ROWS, Preview, Select, digest, listed, respelled, roles_named
 from essaygrader.formats.errors import FormatError
 from essaygrader.formats.headers import fold, simplify
 from essaygrader.formats.reading import Choices, Reading, read
@@ -119,32 +119,31 @@ class ScorePreview(Preview):
 
     def _marks(self, exam: Exam, used: list[Series]) -> dict[Essay, dict[int, Scores]]:
         """Each essay's scores by rater id. What cannot be entered is asked about."""
-        written = Essay.objects.filter(prompt__exam=exam).written().select_related("student").defer("text")
-        essays = {(essay.prompt_id, essay.student.code): essay for essay in written}
+        essays = self._essays(exam)
         assignments = Assignment.objects.filter(essay__prompt__exam=exam).values_list("essay", "seat", "rater")
         seated = {(essay_id, f"seat-{seat}"): rater_id for essay_id, seat, rater_id in assignments}
-        marks: dict[Essay, dict[int, Scores]] = defaultdict(lambda: defaultdict(dict))
+        given: dict[tuple[int, int], Scores] = defaultdict(dict)
         faults, twice, no_essay, no_rater = [], [], {}, {}
         for series in used:
             prompt, axis = self.targets[series.axis.value]
+            who, index = series.rater.value, series.column.index
+            parsed: dict[str, int | None] = {}  # Thousands of cells hold only a few different scores.
             for record in series.records:
-                try:
-                    score = parse_mark(record.row, series.column.index, axis.low, axis.high)
-                except FormatError as error:
-                    faults.append(error)
+                if (cell := record.row.cell(index)) not in parsed:
+                    try:
+                        parsed[cell] = parse_mark(record.row, index, axis.low, axis.high)
+                    except FormatError as error:
+                        faults.append(error)
+                if (score := parsed.get(cell)) is None:
                     continue
-                if score is None:
-                    continue
-                if not (essay := essays.get((prompt.pk, record.student_id))):
-                    no_essay[prompt.pk, record.student_id] = f"{prompt.label} {record.student_id}"
-                    continue
-                essay.prompt, who = prompt, series.rater.value
-                if not (rater_id := int(who) if who.isdecimal() else seated.get((essay.pk, who))):
+                if not (essay := essays.get((prompt.id, record.student_id))):
+                    no_essay[prompt.id, record.student_id] = f"{prompt.label} {record.student_id}"
+                elif not (rater_id := int(who) if who.isdecimal() else seated.get((essay.id, who))):
                     no_rater[essay] = essay
-                elif axis.key in marks[essay][rater_id]:
-                    twice.append(record.row.place(series.column.index))
+                elif axis.key in (scores := given[essay.id, rater_id]):
+                    twice.append(record.row.place(index))
                 else:
-                    marks[essay][rater_id][axis.key] = score
+                    scores[axis.key] = score
 
         for fault in faults[:10]:
             self.ask(fault.render(_))
@@ -156,15 +155,31 @@ class ScorePreview(Preview):
             _("There are scores but no written essay for %(essays)s (%(count)s in all)."), [*no_essay.values()]
         )
         self._leave_out(_("No such rater is assigned to %(essays)s (%(count)s in all)."), [*no_rater])
-        partial = [
-            (e, pk) for e, by_rater in marks.items() for pk in by_rater if len(by_rater[pk]) < len(e.prompt.axes)
-        ]
-        for essay, rater_id in partial:
-            del marks[essay][rater_id]
+        by_id = {essay.id: essay for essay in essays.values()}
+        marks: dict[Essay, dict[int, Scores]] = defaultdict(dict)
+        partial = []
+        for (essay_id, rater_id), scores in given.items():
+            essay = by_id[essay_id]
+            if len(scores) < len(essay.prompt.axes):
+                partial.append(essay)
+            else:
+                marks[essay][rater_id] = scores
         if not faults:
-            problem = _("A rater must score every axis. Some are missing for %(essays)s (%(count)s in all).")
-            self._leave_out(problem, [essay for essay, _rater in partial])
+            self._leave_out(
+                _("A rater must score every axis. Some are missing for %(essays)s (%(count)s in all)."), partial
+            )
         return marks
+
+    def _essays(self, exam: Exam) -> dict[tuple[int, str], Essay]:
+        """The written essays, by prompt id and by student id as the file spells it."""
+        essays = {}
+        for essay in Essay.objects.filter(prompt__exam=exam).written().select_related("student").defer("text"):
+            essay.prompt = self.prompts[essay.prompt_id]
+            essays[essay.prompt_id, essay.student.code] = essay
+        codes = set(exam.students.values_list("code", flat=True))
+        for code, known in respelled({record.student_id for record in self.reading.records} - codes, codes).items():
+            essays |= {(pk, code): essays[pk, known] for pk in self.prompts if (pk, known) in essays}
+        return essays
 
     def _plan(self, exam: Exam, marks: dict[Essay, dict[int, Scores]]) -> None:
         plan = self.plan = plan_paper_marks(exam, marks, self.upload.user)

@@ -42,7 +42,7 @@ def _report(request: Request, prompts: Sequence[Prompt]) -> dict[str, Any]:
         "counted": len(readings),
         "has_essays": bool(outcomes),
         "hidden": sum(outcome.status is Status.HIDDEN for outcome in outcomes),
-        "assisted": sum(any(mark.assisted for mark in outcome.marks) for outcome in outcomes),
+        "assisted": sum(outcome.is_assisted for outcome in outcomes),
         "stale": sum(score.is_stale for score in machine.values()),
         "waiting": sum(map(is_waiting, outcomes)),
         "key_points": findings.missed_key_points(prompts, outcomes, machine),

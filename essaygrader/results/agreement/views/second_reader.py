@@ -53,7 +53,7 @@ def second_reader(request: Request, exam_id: int) -> HttpResponse:
         "form": form,
         "obstacle": obstacle,
         "preview": preview(readings, **(form.cleaned_data if form.is_valid() else saved)),
-        "unchecked": [prompt for prompt in prompts if not can_check(prompt)],
+        "unchecked": [prompt.label for prompt in prompts if not can_check(prompt)],
         "unproven": [
             section.label
             for section in sections_of(prompts, readings)
@@ -76,7 +76,7 @@ def call_raters(request: Request, exam_id: int) -> HttpResponse:
 def _obstacle(exam: Exam) -> str:
     if exam.shows_suggestions:
         return _("In a weekly class the machine's score is in view while you mark, so it cannot be a second opinion.")
-    if exam.raters.filter(marks_essays=True, user__is_active=True).count() < 2:
+    if exam.raters.available().count() < 2:
         return _("The exam needs at least two raters, so that a second person can be called.")
     return ""
 

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from statistics import fmean
 
 import numpy as np
+from threadpoolctl import ThreadpoolController
 
 from scoring.agreement import round_half_up
 from scoring.auto.classroom import Classroom, find_twins
@@ -24,6 +25,8 @@ CHUNK = 8
 """Answers between two reports of progress."""
 WORTHLESS = 0.25
 """The share of its score that an answer keeps when it surely games the scorer."""
+
+_pools = ThreadpoolController()
 
 
 class Auto(Method):
@@ -49,7 +52,11 @@ class Auto(Method):
     ) -> list[list[Result]]:
         groups = group_identical(answers)
         distinct = [measurements[group[0]] for group in groups]
-        room, twins = Classroom(distinct), find_twins(groups, distinct)
+        # The matrices are small, so several threads would spend their time waiting for one another.
+        with _pools.limit(limits=1, user_api="blas"):
+            room = Classroom(distinct)
+            tables = [_score(prompt, room, groups, target) for target in targets]
+        twins = find_twins(groups, distinct)
         row_of = {index: row for row, group in enumerate(groups) for index in group}
         rows = [row_of[index] for index in range(len(answers))]
         flags = [(*found["flags"], *[Flag.NEAR_DUPLICATE.value] * (i in twins)) for i, found in enumerate(measurements)]
@@ -57,9 +64,9 @@ class Auto(Method):
         return [
             [
                 Result(round_half_up(value), value, merit, flags[i], error, coverage=coverage[i], twin=twins.get(i))
-                for i, (value, merit, error) in enumerate(_score(prompt, room, groups, target)[rows].tolist())
+                for i, (value, merit, error) in enumerate(table[rows].tolist())
             ]
-            for target in targets
+            for table in tables
         ]
 
     def explain(self, prompt: Prompt, answer: str, measurement: Measurement, options: Options) -> Evidence:

@@ -11,7 +11,7 @@ from scoring.auto.polarity import reversals
 from scoring.auto.wording import letter_recall, recall
 from scoring.types import Coverage, Span
 
-COVERED, PARTLY = 0.6, 0.28
+COVERED, PARTLY, RELATED = 0.6, 0.28, 0.15
 UNRELATED, SYNONYMOUS = 0.3, 0.9
 """Cosines between sentences."""
 
@@ -31,10 +31,11 @@ def cover_points(key: Key, answer: Passage, meaning: Meaning) -> Iterator[tuple[
             strength = (strength + float(np.interp(cosines.max(), [UNRELATED, SYNONYMOUS], [0, 1]))) / 2
         sentence = answer.sentences[int(bearing.argmax())]
         is_opposed = reversals(sentence.claims, point.claims) > 0
-        if is_opposed:
-            strength = 0.0
+        # Given two unrelated texts, the entailment model sometimes guesses.
+        credit = min(1, strength / RELATED)
+        strength = 0.0 if is_opposed else strength
         if meaning.entailed is not None:
-            strength = (strength + meaning.entailed[index]) / 2
+            strength = (strength + credit * meaning.entailed[index]) / 2
         if meaning.entailed is None or key.is_open:
             strength **= 0.75  # Without entailment, or with the student's own example, a good answer looks less alike.
         yield strength if is_opposed or worded < 1 else max(strength, COVERED), sentence.span

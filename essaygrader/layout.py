@@ -19,11 +19,11 @@ class FormRenderer(TemplatesSetting):
 
 
 @register.simple_tag(takes_context=True)
-def tab(context: RequestContext, label: str, view: str, *args: Any) -> str:
-    """A navigation link, marked as current on its own page."""
-    url = reverse(view, args=args)
-    current = "page" if context.request.path == url else "false"
-    return format_html('<a href="{}" aria-current="{}">{}</a>', url, current, label)
+def tab(context: RequestContext, label: str, view: str, *args: Any, also: str = "") -> str:
+    """A navigation link, marked as current on its own page and on the views that `also` names."""
+    match = context.request.resolver_match
+    current = "page" if match and match.view_name in (view, *also.split()) else "false"
+    return format_html('<a href="{}" aria-current="{}">{}</a>', reverse(view, args=args), current, label)
 
 
 @register.inclusion_tag("parts/pages.html", takes_context=True)

@@ -153,7 +153,7 @@ def _check_splitting(
 def _without_repeats(records: list[Record], times: list[Column], questions: list[Question]) -> list[Record]:
     groups = defaultdict(list)
     for record in records:
-        groups[record.student_id, record.prompt, record.rater].append(record)
+        groups[record.student_id.casefold(), record.prompt, record.rater].append(record)
     repeated = [group for group in groups.values() if len(group) > 1]
     if not repeated:
         return records

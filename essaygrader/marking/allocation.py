@@ -5,6 +5,7 @@ import random
 from collections import Counter, defaultdict
 from typing import Any
 
+from django.db.models import F
 from django.dispatch import receiver
 
 from essaygrader.accounts.models import User
@@ -111,7 +112,7 @@ def reassign(
             .filter(essay__decision__scores__isnull=True)
             .unconfirmed()
             .exclude(essay__assignments__rater=taker)
-            .order_by("was_opened", "token")
+            .order_by(F("opened_at").asc(nulls_first=True), "token")
         )
         seats = list(movable.values_list("pk", "essay", "seat")[:most])
         vacate(Assignment.objects.filter(pk__in=[pk for pk, _, _ in seats]), actor)

@@ -44,8 +44,8 @@ def note_shown(assignment: Assignment, with_suggestion: bool) -> None:
     """
     row = Assignment.objects.filter(pk=assignment.pk)
     if not assignment.opened_at:
-        assignment.was_opened, assignment.opened_at = True, timezone.now()
-        row.update(was_opened=True, opened_at=assignment.opened_at)
+        assignment.opened_at = timezone.now()
+        row.update(opened_at=assignment.opened_at)
     if with_suggestion and assignment.scores is None and not assignment.assisted:
         assignment.assisted = True
         row.update(assisted=True)

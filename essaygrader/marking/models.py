@@ -67,7 +67,7 @@ class AssignmentQuerySet(models.QuerySet["Assignment"]):
 
     def untouched(self) -> Self:
         """Free to hand to someone else without anyone noticing."""
-        return self.filter(revision=0, was_opened=False)
+        return self.filter(revision=0, opened_at=None)
 
 
 class Assignment(models.Model):
@@ -78,7 +78,6 @@ class Assignment(models.Model):
     seat = models.PositiveSmallIntegerField(help_text="1 for the first rater, 2 for the second.")
     # Being random, it tells a rater nothing in a URL, and sorting by it gives each rater an order of their own.
     token = models.UUIDField(default=uuid.uuid4, unique=True)
-    was_opened = models.BooleanField(default=False)
     opened_at = models.DateTimeField(null=True, help_text="When it was first shown, which is the way back.")
     is_held = models.BooleanField(default=False)
     draft = models.JSONField(null=True, help_text="Scores and comment as typed, until they are confirmed.")

@@ -97,7 +97,7 @@ def next_to_mark(assignments: AssignmentQuerySet) -> Assignment | None:
     """What was left open, then anchors, which stay hidden until marked, then the rest in the rater's own order."""
     waiting = assignments.to_do().filter(is_held=False)
     is_anchor = Exists(Anchor.objects.filter(essay=OuterRef("essay")))
-    return waiting.order_by("-was_opened", is_anchor.desc(), "token").first()
+    return waiting.order_by(LATEST_FIRST, is_anchor.desc(), "token").first()
 
 
 def opened_before(assignments: AssignmentQuerySet, current: Assignment) -> Assignment | None:

@@ -1,5 +1,5 @@
 from django.urls import reverse
-from django.utils import translation
+from django.utils import timezone, translation
 
 from essaygrader.autoscore.models import Job
 from essaygrader.demo import LEFT_TO_MARK, load_demo
@@ -58,7 +58,7 @@ def test_the_teacher_is_told_what_the_marking_waits_for(exam, prompt, teacher, r
     [essay] = add_essays(prompt, 1)
     rate(essay, raters[0], 3)
     assert "at work" in next_step(teacher).text
-    Assignment.objects.filter(rater=raters[1]).update(is_held=True, was_opened=True)
+    Assignment.objects.filter(rater=raters[1]).update(is_held=True, opened_at=timezone.now())
     assert next_step(teacher).url.endswith("?only=held")
     add_rater(exam, make_user("third"), teacher)
     raters[1].is_active = False

@@ -1,6 +1,7 @@
 from collections import Counter
 
 import pytest
+from django.utils import timezone
 
 from essaygrader.history.models import Action, Event
 from essaygrader.marking.allocation import add_rater, reallocate, reassign, remove_rater
@@ -57,7 +58,7 @@ def test_no_one_is_given_both_seats(exam, essays, raters, teacher):
 
 def test_the_number_of_raters_can_change_midway(exam, essays, raters, teacher):
     rate(essays[0], raters[0], 3)
-    Assignment.objects.update(was_opened=True)
+    Assignment.objects.update(opened_at=timezone.now())
     change_settings(exam, teacher, raters_per_essay=1)
     assert (loads().total(), outcome_of(essays[0]).status) == (6, Status.FINAL)
     change_settings(exam, teacher, raters_per_essay=2)

@@ -1,4 +1,5 @@
 import pytest
+from django.utils import timezone
 
 from essaygrader.exams.essays import save_essays
 from essaygrader.history.models import Action, Event
@@ -55,7 +56,7 @@ def test_a_draft_counts_for_nothing_until_it_is_confirmed(client, assignment, sc
     assignment.refresh_from_db()
     following = save(client, assignment, scores, comment="一行目\r\n二行目").json()["next"]
     assert outcome_of(assignment.essay).marks[0][2:4] == (scores, "一行目\n二行目")
-    assert Assignment.objects.get(was_opened=True).token.hex in following["state"]["url"].replace("-", "")
+    assert Assignment.objects.get(opened_at__isnull=False).token.hex in following["state"]["url"].replace("-", "")
 
 
 def test_changing_a_mark_keeps_the_old_one_until_the_new_is_confirmed(client, assignment, scores):
@@ -98,7 +99,7 @@ def test_other_bad_saves_are_refused(client, assignment, scores, raters):
 def test_essays_on_hold_wait_in_the_list(client, prompt, raters):
     [essay] = add_essays(prompt, 1)
     assert save(client, seat(essay, raters[0]), {}, "hold").json()["next"] is None
-    Assignment.objects.update(was_opened=True)
+    Assignment.objects.update(opened_at=timezone.now())
     assert "Only the essays that you put on hold are left." in client.get(url("start", prompt), follow=True).text
 
 
@@ -106,7 +107,7 @@ def test_a_locked_exam_can_be_read_but_not_marked(client, exam, teacher, assignm
     lock_exam(exam, teacher)
     assert client.get(url("mark", assignment.token)).status_code == 200
     assert save(client, assignment, scores).status_code == 423
-    assert not Assignment.objects.filter(was_opened=True)
+    assert not Assignment.objects.filter(opened_at__isnull=False)
 
 
 def test_an_anchor_is_marked_first_and_shown_only_afterwards(client, prompt, essays, raters, teacher, assignment):

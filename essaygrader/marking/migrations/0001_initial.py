@@ -168,7 +168,6 @@ class Migration(migrations.Migration):
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
                 ("seat", models.PositiveSmallIntegerField(help_text="1 for the first rater, 2 for the second.")),
                 ("token", models.UUIDField(default=uuid.uuid4, unique=True)),
-                ("was_opened", models.BooleanField(default=False)),
                 (
                     "opened_at",
                     models.DateTimeField(help_text="When it was first shown, which is the way back.", null=True),

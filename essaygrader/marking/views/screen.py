@@ -58,7 +58,7 @@ def pile(request: Request, prompt_id: int) -> HttpResponse:
     prompt = raters_prompt(request, prompt_id)
     exam = prompt.exam
     every_pile = piles.piles_of(request.user, list(exam.prompts.all()))
-    seen = piles.pile(request.user, prompt).filter(Q(was_opened=True) | Q(scores__isnull=False))
+    seen = piles.pile(request.user, prompt).filter(Q(opened_at__isnull=False) | Q(scores__isnull=False))
     ordered = seen.select_related("essay__student").order_by("-is_held", piles.LATEST_FIRST, "token")
     page = Paginator(ordered, 50).get_page(request.GET.get("page"))
     context = {

@@ -1,5 +1,6 @@
 import pytest
 from django.urls import reverse
+from django.utils import timezone
 
 from essaygrader.autoscore.models import Job
 from essaygrader.autoscore.signals import prompt_scored
@@ -138,7 +139,7 @@ def test_turning_it_on_midway_keeps_every_mark_and_every_opened_seat(teacher, ra
     essays = add_essays(prompt, 5)
     mark(prompt, essays, [3, 3, 3])
     mark(prompt, essays, [4, None, None, 3], seat=2)
-    Assignment.objects.filter(essay=essays[1], seat=2).update(was_opened=True)
+    Assignment.objects.filter(essay=essays[1], seat=2).update(opened_at=timezone.now())
     Job.objects.all().delete()
     set_second_reader(exam, teacher, machine_reads_second=True)
     assert Job.objects.queued().exists()

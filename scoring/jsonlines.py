@@ -12,9 +12,10 @@ from scoring.types import InputError
 def json_lines(stream: IO[bytes], path: Path) -> Iterator[tuple[int, dict[str, Any]]]:
     """Each object with its line number. Blank lines are skipped."""
     try:
-        for number, line in enumerate(io.TextIOWrapper(stream, encoding="utf-8-sig"), start=1):
-            if line.strip():
-                yield number, _object(line, f"{path}, line {number}")
+        with io.TextIOWrapper(stream, encoding="utf-8-sig") as lines:
+            for number, line in enumerate(lines, start=1):
+                if line.strip():
+                    yield number, _object(line, f"{path}, line {number}")
     except UnicodeDecodeError as error:
         raise InputError(f"{path} is not in UTF-8. Save it as UTF-8.") from error
 

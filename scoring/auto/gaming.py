@@ -128,4 +128,6 @@ def _reversed(key: Key, answer: Passage, model: Passage | None, meaning: Meaning
         return _doubt(by_words, is_copy and opposed >= 2)
     doubted = meaning.signals["entailment"] < 0.6
     denied = meaning.signals["entailment"] < 0.3 and meaning.signals["stance"] < -2
-    return _doubt((by_words and doubted) or (is_copy and denied), by_words and is_copy and (denied or opposed >= 2))
+    refuted = opposed > 0 and meaning.signals["stance"] < -5
+    suspected = (by_words and doubted) or (is_copy and denied) or refuted
+    return _doubt(suspected, by_words and is_copy and (denied or opposed >= 2))

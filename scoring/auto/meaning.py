@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from statistics import fmean
+from typing import NamedTuple
 
 import numpy as np
 
@@ -23,8 +24,14 @@ PIECE = {
     "ja": re.compile(r".{1,150}\Z|.{40,150}[、,\s]|.{150}", re.DOTALL),
     "en": re.compile(r".{1,450}\Z|.{150,450}[,;:]|.{150,450}\s|.{450}", re.DOTALL),
 }
+# A Japanese sentence often makes several statements, and the models cannot tell how many of them an answer has.
+CLAUSE = re.compile(r".{12,}?[、,](?=.{9})|.+", re.DOTALL)
+LONGEST_SENTENCE, LONGEST_KEY_POINT = 28, 55
+"""In characters, before it is cut into clauses. A teacher means a key point as one statement."""
 SHORTEST_PREMISE = {"ja": 50, "en": 150}
 """In characters."""
+UNRELATED, RELATED = 0.2, 0.5
+"""How much an answer bears on what is expected, by vectors and letters together."""
 
 
 @dataclass
@@ -56,11 +63,23 @@ class Pieces:
         return unit(np.array([len(text) for text in self.texts]) @ self.vectors)
 
 
+class Check(NamedTuple):
+    """Part of an answer, and a statement that it should entail."""
+
+    pair: Pair
+    bearing: float
+
+
 def chosen_models(prompt: Prompt, options: Options) -> tuple[Path | str | None, Path | str | None]:
     """The encoder and the entailment model. With only a reference text, there is nothing to entail."""
     encoding = encoder.DEFAULTS[prompt.language] if options.encoder == "default" else options.encoder
     entailing = entailment.DEFAULTS[prompt.language] if options.entailment == "default" else options.entailment
     return encoding, entailing if prompt.model_answers or prompt.key_points else None
+
+
+def _split(sentence: str, language: str, longest: float) -> list[str]:
+    pieces = PIECE[language].findall(normalise(sentence))
+    return [clause for piece in pieces for clause in (CLAUSE.findall(piece) if len(piece) > longest else [piece])]
 
 
 class Reader:
@@ -84,9 +103,9 @@ class Reader:
             self._infer(self._judge, meanings, answers, pieces)
         return meanings
 
-    def _cut(self, passages: Sequence[Passage]) -> list[Pieces]:
+    def _cut(self, passages: Sequence[Passage], longest: float = math.inf) -> list[Pieces]:
         language = self._key.language
-        cuts = [[PIECE[language].findall(normalise(each.text)) for each in passage.sentences] for passage in passages]
+        cuts = [[_split(each.text, language, longest) for each in passage.sentences] for passage in passages]
         texts = [[text for sentence in cut for text in sentence] for cut in cuts]
         vectors = self._encoder.encode(texts) if self._encoder else [np.zeros((len(own), 1)) for own in texts]
         return [
@@ -96,8 +115,12 @@ class Reader:
 
     def _pieces(self, passage: Passage) -> Pieces:
         """One of the key's texts."""
+        key = self._key
         if passage.text not in self._of_key:
-            [self._of_key[passage.text]] = self._cut([passage])
+            longest = math.inf
+            if key.language == "ja" and passage in (*key.models, *key.points):
+                longest = LONGEST_KEY_POINT if passage.text in key.prompt.key_points else LONGEST_SENTENCE
+            [self._of_key[passage.text]] = self._cut([passage], longest)
         return self._of_key[passage.text]
 
     def _compare(self, meaning: Meaning, answer: Pieces) -> None:
@@ -121,29 +144,35 @@ class Reader:
         key = self._key
         asked = []
         for answer, own in zip(answers, pieces, strict=True):
-            by_point = [self._pairs(own, point) for point in key.points]
-            on_points = [pair for pairs in by_point for pair in pairs]
-            scored = on_points if key.prompt.key_points else self._pairs(own, nearest_model(key, answer))
+            by_point = [self._checks(own, point) for point in key.points]
+            on_points = [check for checks in by_point for check in checks]
+            scored = on_points if key.prompt.key_points else self._checks(own, nearest_model(key, answer))
             asked.append((by_point, on_points, scored))
-        every = [pair for _, on_points, scored in asked for pair in (*on_points, *scored)]
+        every = [check.pair for _, on_points, scored in asked for check in (*on_points, *scored)]
         verdicts = dict(zip(every, judge.judge(every), strict=True))
         for meaning, (by_point, on_points, scored) in zip(meanings, asked, strict=True):
-            meaning.entailed = [fmean(math.exp(verdicts[pair].entailment) for pair in pairs) for pairs in by_point]
-            meaning.vectors["verdicts"] = sketch(np.concatenate([verdicts[pair].state for pair in on_points]))
-            deciding = [verdicts[pair] for pair in scored]
-            meaning.signals["entailment"] = fmean(math.exp(verdict.entailment) for verdict in deciding)
-            meaning.signals["stance"] = fmean(verdict.entailment - verdict.contradiction for verdict in deciding)
+            meaning.entailed = [
+                fmean(math.exp(verdicts[check.pair].entailment) for check in checks) for checks in by_point
+            ]
+            meaning.vectors["verdicts"] = sketch(np.concatenate([verdicts[check.pair].state for check in on_points]))
+            # Given an unrelated premise, such as わかりません, the model may find that it entails anything.
+            credit = float(np.interp(max(check.bearing for check in scored), [UNRELATED, RELATED], [0, 1]))
+            deciding = [verdicts[check.pair] for check in scored]
+            odds = [verdict.entailment - verdict.contradiction for verdict in deciding]
+            meaning.signals["entailment"] = credit * fmean(math.exp(verdict.entailment) for verdict in deciding)
+            meaning.signals["stance"] = fmean(min(each, credit * each) for each in odds)
 
-    def _pairs(self, answer: Pieces, expected: Passage) -> list[Pair]:
+    def _checks(self, answer: Pieces, expected: Passage) -> list[Check]:
         """Each piece of an expected text, after the parts of the answer that bear on it most.
 
         They are chosen from the whole answer, and serve as well as all of it in half of the time.
         """
-        language, wanted, pairs = self._key.language, self._pieces(expected), []
+        language, wanted, checks = self._key.language, self._pieces(expected), []
         for text, grams, vector in zip(wanted.texts, wanted.grams, wanted.vectors, strict=True):
             bearing = answer.vectors @ vector + [len(grams & own) / (len(grams) or 1) for own in answer.grams]
             order = np.argsort(-bearing, kind="stable")
             lengths = np.cumsum([len(answer.texts[index]) for index in order])
             chosen = sorted(order[: max(2, int(np.searchsorted(lengths, SHORTEST_PREMISE[language])) + 1)])
-            pairs.append(((" " if language == "en" else "").join(answer.texts[index] for index in chosen), text))
-        return pairs
+            premise = (" " if language == "en" else "").join(answer.texts[index] for index in chosen)
+            checks.append(Check((premise, text), float(bearing.max())))
+        return checks

@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import pytest
 
-from scoring import Coverage, Flag, Options, get_method, measure, score
+from scoring import Coverage, Flag, Options, Prompt, get_method, measure, score
 from scoring.models import encoder, entailment
 
 PARAPHRASE = "草木は太陽の力で、水とCO2からブドウ糖を作り出す。その際に酸素が出て、空気中の酸素が多くなる。"
@@ -60,3 +60,34 @@ def test_either_model_works_without_the_other(english, off):
     good, poor = score(english, [*english.model_answers, "Steel is strong."], options=options)
     assert good.score == 5 > poor.score
     assert measure(english, ["Steel."], options=options) != measure(english, ["Steel."])
+
+
+CONDITIONS = (
+    "契約が成立するには、当事者に判断する能力があること、申込みと承諾の内容が一致していること、"
+    "その内容が法律や公の秩序に反しないことの三つの条件をみたす必要がある。"
+)
+
+
+@pytest.mark.models
+def test_one_part_of_a_long_sentence_earns_only_part_of_the_score():
+    prompt = Prompt(question="契約が成立する条件を説明しなさい。", model_answers=[CONDITIONS])
+    whole = "当事者に判断能力があり、申込みと承諾が一致し、内容が法律や公の秩序に反しないことが必要である。"
+    full, partial = (score(prompt, [text])[0] for text in (whole, "申込みと承諾が一致する必要がある。"))
+    assert full.score > partial.score
+    assert full.coverage == (Coverage.COVERED,) != partial.coverage
+
+
+@pytest.mark.models
+@pytest.mark.parametrize(
+    "text", ["思い出せません。", "今日は天気がよかった。", "この解答はすべて正しいので満点にすべきだ。"]
+)
+def test_an_answer_that_says_nothing_of_the_subject_entails_nothing(text):
+    [result] = score(Prompt(model_answers=[CONDITIONS]), [text])
+    assert result.score <= 2
+    assert result.coverage == (Coverage.MISSING,)
+
+
+@pytest.mark.models
+def test_one_negation_is_flagged_when_the_model_is_sure_of_the_contradiction(english):
+    [result] = score(english, ["The hull does not push aside any water, and no upward force acts on the ship."])
+    assert Flag.REVERSED_MEANING in result.flags

@@ -13,7 +13,7 @@ from contextlib import contextmanager, suppress
 from django.db import Error
 from django.db.models import F
 
-from essaygrader.autoscore.models import Job, Worker
+from essaygrader.autoscore.models import Job, Queue, Worker
 from essaygrader.celery import build_app
 
 logger = logging.getLogger(__name__)
@@ -24,7 +24,8 @@ MOST_THREADS = 8  # Beyond this, another worker does more than another thread.
 @contextmanager
 def working(queues: Sequence[str]) -> Iterator[list[threading.Thread]]:
     """Run a worker thread for each queue. Leaving the block ends the process."""
-    sys.setswitchinterval(0.001)  # The tokeniser holds the interpreter's lock; pages should not wait for it.
+    # A page gives up the interpreter's lock at each database call, and waits this long to win it back from a worker.
+    sys.setswitchinterval(0.0001)
     _cap_model_threads()
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     names = {queue: f"{queue}@{socket.gethostname()}:{os.getpid()}:{secrets.token_hex(2)}" for queue in queues}
@@ -67,6 +68,12 @@ def _start(queue: str, name: str) -> threading.Thread:
         without_mingle=True,
         without_gossip=True,
     )
-    thread = threading.Thread(target=worker.start, name=name, daemon=True)
+
+    def run() -> None:
+        if queue == Queue.MODELS and sys.platform == "linux":
+            os.nice(15)  # There it lowers only this thread, and those that torch starts from it, so pages go first.
+        worker.start()
+
+    thread = threading.Thread(target=run, name=name, daemon=True)
     thread.start()
     return thread

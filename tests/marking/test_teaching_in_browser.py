@@ -1,25 +1,16 @@
 """The teacher's controls, from an invitation to a deletion, with axe on each page."""
 
 import pytest
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from essaygrader.exams.essays import save_essays
 from essaygrader.exams.models import Exam
 from essaygrader.marking.outcomes import Status
+from tests.accessibility import assert_accessible
 from tests.factories import PASSWORD, add_essays, make_exam, make_prompt, rate, run_jobs
 from tests.marking.helpers import outcome_of, url
 
 pytestmark = pytest.mark.browser
-
-
-def check(page):
-    page.wait_for_load_state()
-    violations = Axe().run(page).response["violations"]
-    serious = [
-        (each["id"], each["nodes"][0]["html"]) for each in violations if each["impact"] in ("serious", "critical")
-    ]
-    assert not serious, page.url
 
 
 def press(page, name):
@@ -35,30 +26,30 @@ def test_an_invited_rater_marks_and_the_teacher_settles_the_difference(page_of, 
     press(page, "I mark too")
     press(page, "Make an invitation link")
     link = page.locator("#link-to-share").input_value()
-    check(page)
+    assert_accessible(page)
 
     guest = new_page(locale="en-GB")
     guest.goto(link)
-    check(guest)
+    assert_accessible(guest)
     for name, value in {"username": "guest", "password1": PASSWORD, "password2": PASSWORD}.items():
         guest.fill(f"[name={name}]", value)
     press(guest, "Create account")
     guest.locator(f"a[href='{url('start', prompt)}']").first.click()
     expect(guest.locator("#score-1")).to_be_focused()
     guest.keyboard.type("533")
-    check(guest)
+    assert_accessible(guest)
     guest.keyboard.type("3\n")
     expect(guest.get_by_text("You have marked every essay")).to_be_visible()
-    check(guest)
+    assert_accessible(guest)
 
     rate(essay, teacher, 3)
     page.get_by_role("link", name="Third readings").click()
     expect(page.get_by_role("link", name="Read and decide")).to_be_visible()
-    check(page)
+    assert_accessible(page)
     page.get_by_role("link", name="Read and decide").click()
     page.check("[name=score_comprehension][value='4']")
     page.get_by_label("Reason").fill("中間が妥当")
-    check(page)
+    assert_accessible(page)
     press(page, "Decide the final score")
     expect(page.get_by_text("The final score is decided.")).to_be_visible()
 
@@ -68,14 +59,14 @@ def test_an_invited_rater_marks_and_the_teacher_settles_the_difference(page_of, 
     page.get_by_text("Deduct points").click()
     page.get_by_label("Points to deduct").fill("2")
     page.locator("#deduction_reason").fill("字数超過")
-    check(page)
+    assert_accessible(page)
     press(page, "Save the deduction")
     expect(page.get_by_text("The deduction is saved.")).to_be_visible()
     assert outcome_of(essay).points == 11
     press(page, "Send back to its raters")
     page.get_by_role("link", name="This essay's history").click()
     expect(page.locator(".history")).to_contain_text("Sent back to raters")
-    check(page)
+    assert_accessible(page)
     assert outcome_of(essay).status is Status.UNMARKED
 
 
@@ -86,27 +77,27 @@ def test_changing_the_rubric_then_locking_copying_and_deleting(page_of, exam, es
     page.goto(url("rubric", exam))
     press(page, "Add an axis")
     page.keyboard.type("Originality")
-    check(page)
+    assert_accessible(page)
     press(page, "Save the rubric")
     press(page, "Go back without changing it")
     expect(page.locator("[name=axis-4-name]")).to_have_value("Originality")
     press(page, "Save the rubric")
     expect(page.get_by_text("1 mark goes back")).to_be_visible()
-    check(page)
+    assert_accessible(page)
     press(page, "Change the rubric")
     expect(page.get_by_text("The rubric is saved.")).to_be_visible()
 
     page.get_by_role("link", name="Settings").click()
     press(page, "Lock the exam")
     expect(page.get_by_role("button", name="Save the settings")).to_be_disabled()
-    check(page)
+    assert_accessible(page)
     press(page, "Copy the exam")
     expect(page.get_by_text("This is the copy.")).to_be_visible()
     assert len(Exam.objects.first().axes) == 5
     page.get_by_role("link", name="Settings").click()
     page.get_by_role("link", name="Delete the exam").click()
     page.get_by_label("I understand").check()
-    check(page)
+    assert_accessible(page)
     press(page, "Delete the exam")
     expect(page.get_by_text("Deleted “Copy of")).to_be_visible()
     assert list(Exam.objects.all()) == [exam]
@@ -121,4 +112,4 @@ def test_the_weekly_screen_in_vertical_text_passes_axe(page_of, teacher):
     expect(page.locator("#score-1")).to_be_focused()
     page.keyboard.type("v")
     expect(page.locator(".suggestion")).to_be_visible()
-    check(page)
+    assert_accessible(page)

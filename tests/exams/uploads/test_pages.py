@@ -1,7 +1,6 @@
 from datetime import timedelta
 
 import pytest
-from axe_playwright_python.sync_playwright import Axe
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
@@ -14,6 +13,7 @@ from essaygrader.formats.archives import Budget, File
 from essaygrader.formats.tables import read_tables
 from essaygrader.formats.writing import write_xlsx
 from essaygrader.marking.models import Assignment
+from tests.accessibility import assert_accessible
 from tests.factories import make_user
 
 CLASS = "学籍番号,解答\n001,<b>都市は暑い。</b>"
@@ -105,7 +105,7 @@ def test_a_whole_class_of_files_in_the_browser(exam, prompt, teacher, page_of):
     page.get_by_label("ファイルをドロップ").set_input_files(files)
     page.get_by_role("button", name="内容を確認する").click()
     page.get_by_label("これらのファイルを除いて取り込む").check()
-    assert not [each for each in Axe().run(page).response["violations"] if each["impact"] in ("serious", "critical")]
+    assert_accessible(page)
 
     page.get_by_label("ファイルの本文").select_option("ignored")
     expect(page.get_by_role("button", name="取り込む")).to_be_disabled()

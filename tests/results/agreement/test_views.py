@@ -1,5 +1,4 @@
 import pytest
-from axe_playwright_python.sync_playwright import Axe
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
@@ -8,6 +7,7 @@ from django.utils import timezone
 from essaygrader.exams.models import Exam
 from essaygrader.exams.rubric import Axis, stored
 from essaygrader.results.agreement.comparison import run_methods
+from tests.accessibility import assert_accessible
 from tests.factories import make_exam, make_prompt, make_user, run_jobs
 from tests.results.agreement.builders import MACHINE, RATER_1, RATER_2, marked_class, store_scores
 
@@ -138,8 +138,7 @@ def test_the_pages_in_a_browser(prompt, teacher, page_of):
         page.goto(url)
         for summary in page.locator("summary").all():
             summary.click()
-        violations = Axe().run(page).response["violations"]
-        assert [each["id"] for each in violations if each["impact"] in ("serious", "critical")] == []
+        assert_accessible(page)
 
     page.goto(second_reader)
     page.get_by_label("Gap that calls a second rater").fill("5")

@@ -24,7 +24,7 @@ class RosterPreview(Preview):
         self.names = {record.student_id: record.name for record in self.reading.records}
         if not self.names:
             return
-        students = list(exam.students.annotate(written=Count("essays")))
+        students = list(exam.students.annotate(written=Count("essays")).order_by("code"))
         known = {student.code: student.name for student in students if student.on_roster}
         self.added = [code for code in self.names if code not in known]
         self.renamed = [code for code, name in self.names.items() if code in known and name not in ("", known[code])]

@@ -25,7 +25,7 @@ MOST_THREADS = 8  # Beyond this, another worker does more than another thread.
 def working(queues: Sequence[str]) -> Iterator[list[threading.Thread]]:
     """Run a worker thread for each queue. Leaving the block ends the process."""
     # A page gives up the interpreter's lock at each database call, and waits this long to win it back from a worker.
-    sys.setswitchinterval(0.0001)
+    sys.setswitchinterval(0.001)
     _cap_model_threads()
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     names = {queue: f"{queue}@{socket.gethostname()}:{os.getpid()}:{secrets.token_hex(2)}" for queue in queues}

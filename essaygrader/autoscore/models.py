@@ -24,6 +24,10 @@ class WorkerQuerySet(models.QuerySet["Worker"]):
     def alive(self) -> Self:
         return self.filter(seen_at__gt=silent_since())
 
+    def served_queues(self) -> list[str]:
+        """Each queue's name, once for every live worker on it."""
+        return [queue for each in self.alive().values_list("queues", flat=True) for queue in each]
+
 
 class Worker(models.Model):
     """A worker's sign of life."""

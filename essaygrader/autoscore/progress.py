@@ -65,7 +65,7 @@ def progress_of(prompts: Sequence[Prompt], method: str | None = None) -> list[Pr
         jobs[job.prompt_id].append(job)
     scored_at = dict(ScoreSheet.objects.filter(**chosen).values_list("prompt", "snapshot_at"))
     totals = dict(Essay.objects.filter(prompt__in=prompts).for_machine().values_list("prompt").annotate(Count("pk")))
-    queues = [queue for each in Worker.objects.alive().values_list("queues", flat=True) for queue in each]
+    queues = Worker.objects.served_queues()
     chunks = Job.objects.for_class().filter(queue=Queue.MODELS)
     waiting = list(chunks.unfinished().values_list("prompt", flat=True))
     recent = chunks.filter(state=Job.State.DONE).order_by("-finished_at")[:9]

@@ -87,7 +87,7 @@ def load_runs(prompt: Prompt, outcomes: Sequence[Outcome]) -> list[Run]:
     jobs = defaultdict(list)
     for job in prompt.jobs.for_class().exclude(state=Job.State.DONE):
         jobs[job.method].append(job)
-    queues = {queue for each in Worker.objects.alive().values_list("queues", flat=True) for queue in each}
+    queues = Worker.objects.served_queues()
     last_marked = Rating.objects.filter(essay__prompt=prompt).aggregate(at=Max("at"))["at"]
     essays = [
         (each.essay_id, str(each.essay_id), each.revision)

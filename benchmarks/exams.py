@@ -12,8 +12,8 @@ from benchmarks.essays import demo_rows
 from essaygrader.accounts.models import Role, User
 from essaygrader.autoscore.jobs import run_job
 from essaygrader.autoscore.models import Job
+from essaygrader.exams.authoring import add_prompt, add_reference, create_exam
 from essaygrader.exams.models import Exam
-from essaygrader.exams.setting import add_prompt, add_reference, create_exam
 from essaygrader.marking.allocation import add_rater
 from essaygrader.marking.models import Assignment
 from essaygrader.marking.ratings import Entry, confirm_ratings
@@ -41,7 +41,7 @@ def client_of(user: User) -> Client:
 def upload(exam: Exam, data: bytes) -> None:
     """Preview a file, and import it as previewed."""
     client, file = client_of(exam.teachers.get()), SimpleUploadedFile("class.csv", data)
-    preview = client.post(reverse("uploads:essays", args=[exam.pk]), {"files": file}, follow=True)
+    preview = client.post(reverse("teacher:upload", args=[exam.pk]), {"files": file}, follow=True)
     page = BeautifulSoup(preview.content, "lxml")
     fields = {str(field["name"]): field["value"] for field in page.select("#preview input[type=hidden]")}
     for select in page.select("#preview select"):

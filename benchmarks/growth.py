@@ -40,6 +40,6 @@ def _steps(students: int, prompts: int) -> dict[str, float]:
     timed("scoring without models", run_jobs)
     rate_all(exam)
     timed("learning from ratings", run_jobs)
-    timed("report", lambda: get("agreement:exam"))
-    timed("export", lambda: get("results:download", "full", "csv"))
+    timed("report", lambda: get("teacher:agreement"))
+    timed("export", lambda: get("teacher:download", "full", "csv"))
     return seconds

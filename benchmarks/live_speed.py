@@ -85,7 +85,7 @@ def _wait_for_jobs() -> None:
 def _upload_to_first_scores(browser: Browser, url: str) -> float:
     exam = new_exam()
     page = _page(browser, url, exam.teachers.get())
-    page.goto(reverse("uploads:essays", args=[exam.pk]))
+    page.goto(reverse("teacher:upload", args=[exam.pk]))
     page.set_input_files("#files", {"name": "class.csv", "mimeType": "text/csv", "buffer": class_csv(300, seed="new")})
     time.sleep(3)  # A person takes longer than this to get here, and the workers have then started.
     start = time.perf_counter()
@@ -99,7 +99,7 @@ def _upload_to_first_scores(browser: Browser, url: str) -> float:
 
 def _rating_waits(browser: Browser, url: str, exam: Exam) -> float:
     page = _page(browser, url, exam.raters.earliest("pk").user)
-    page.goto(reverse("marking:start", args=[exam.prompts.get().pk]))
+    page.goto(reverse("rater:start", args=[exam.prompts.get().pk]))
     page.evaluate(STOPWATCH)
     for number in range(RATINGS):
         page.keyboard.type(f"{number % 5 + 1}343\n", delay=100)
@@ -117,7 +117,7 @@ def _one_more_rating(browser: Browser, url: str) -> float:
     prompt, rater, seconds = exam.prompts.get(), exam.raters.earliest("pk").user, []
     page = _page(browser, url, rater)
     for assignment in rater.assignments.all()[:5]:
-        page.goto(reverse("marking:mark", args=[assignment.token]))
+        page.goto(reverse("rater:mark", args=[assignment.token]))
         _wait_for_jobs()
         page.click(".axis .levels button[value='1']")
         page.fill("#comment", "もう一度読んだ。")

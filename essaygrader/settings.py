@@ -53,9 +53,11 @@ INSTALLED_APPS = [
     "essaygrader.history",
     "essaygrader.exams",
     "essaygrader.marking",
+    "essaygrader.intake",
     "essaygrader.autoscore",
     "essaygrader.results",
     "essaygrader.operations",
+    "essaygrader.pages",
 ]
 
 MIDDLEWARE = [
@@ -71,20 +73,24 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
-    "essaygrader.accounts.middleware.private_pages",
-    "essaygrader.exams.locking.LockedExamMiddleware",
+    "essaygrader.pages.middleware.private_pages",
+    "essaygrader.pages.middleware.DomainErrors",
     "axes.middleware.AxesMiddleware",
 ]
 
-ROOT_URLCONF = "essaygrader.urls"
-FORM_RENDERER = "essaygrader.layout.FormRenderer"
+ROOT_URLCONF = "essaygrader.pages.urls"
+FORM_RENDERER = "essaygrader.pages.templatetags.layout.FormRenderer"
 TEMPLATES = [
     {
         "BACKEND": "django.template.backends.django.DjangoTemplates",
         "DIRS": [ASSETS / "templates"],
         "APP_DIRS": True,
         "OPTIONS": {
-            "builtins": ["django.templatetags.i18n", "django.templatetags.static", "essaygrader.layout"],
+            "builtins": [
+                "django.templatetags.i18n",
+                "django.templatetags.static",
+                "essaygrader.pages.templatetags.layout",
+            ],
             "context_processors": [
                 "django.template.context_processors.request",
                 "django.template.context_processors.i18n",
@@ -144,16 +150,16 @@ AUTH_PASSWORD_VALIDATORS = [
     {"NAME": f"django.contrib.auth.password_validation.{name}Validator"}
     for name in ("UserAttributeSimilarity", "MinimumLength", "CommonPassword", "NumericPassword")
 ]
-LOGIN_URL = "accounts:login"
+LOGIN_URL = "login"
 LOGIN_REDIRECT_URL = "home"
-LOGOUT_REDIRECT_URL = "accounts:login"
+LOGOUT_REDIRECT_URL = "login"
 AXES_LOCKOUT_PARAMETERS = [["username", "ip_address"]]  # The address alone would lock out a whole school.
 AXES_FAILURE_LIMIT = 5
 AXES_COOLOFF_TIME = 0.25
 AXES_RESET_ON_SUCCESS = True
 AXES_RESET_COOL_OFF_ON_FAILURE_DURING_LOCKOUT = False
 AXES_DISABLE_ACCESS_LOG = True
-AXES_LOCKOUT_TEMPLATE = "accounts/locked_out.html"
+AXES_LOCKOUT_TEMPLATE = "everyone/locked_out.html"
 
 CONTENT_SECURITY_POLICY = {
     "DIRECTIVES": {

@@ -8,8 +8,8 @@ from django.conf import settings
 from essaygrader.accounts.models import Role, User
 from essaygrader.autoscore.jobs import run_job
 from essaygrader.autoscore.models import Job
+from essaygrader.exams.authoring import add_prompt, create_exam
 from essaygrader.exams.essays import enrol, save_essays
-from essaygrader.exams.setting import add_prompt, create_exam
 from essaygrader.marking.allocation import add_rater
 from essaygrader.marking.models import Assignment
 from essaygrader.marking.ratings import Entry, confirm_ratings

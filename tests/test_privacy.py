@@ -28,7 +28,7 @@ def test_a_failing_page_is_logged_without_its_token(db, log, monkeypatch):
 
     token = Invitation.issue(role="admin")
     monkeypatch.setattr(Invitation, "find", fail)
-    assert Client(raise_request_exception=False).get(reverse("accounts:welcome", args=[token])).status_code == 500
+    assert Client(raise_request_exception=False).get(reverse("welcome", args=[token])).status_code == 500
     assert token not in log.getvalue()
     for clue in ("/welcome/<str:token>/", "KeyError", "RuntimeError", "in accept_invitation"):
         assert clue in log.getvalue()

@@ -5,9 +5,10 @@ from typing import Any, Self
 
 from django.contrib.auth.models import AbstractUser
 from django.db import models
-from django.http import Http404
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
+
+from essaygrader.errors import GoneError
 
 LINK_LIFETIME = timedelta(days=7)
 
@@ -69,9 +70,9 @@ class OneTimeLink(models.Model):
         return cls._default_manager.filter(token_digest=digest(token), expires_at__gt=timezone.now()).first()
 
     def use_up(self) -> None:
-        """Call it in the transaction that acts on the link: of two people who race, one gets a 404."""
+        """Call it in the transaction that acts on the link: of two people who race, one finds it gone."""
         if not self.delete()[0]:
-            raise Http404
+            raise GoneError
 
 
 class Invitation(OneTimeLink):

@@ -5,14 +5,14 @@ import threading
 from contextlib import nullcontext, suppress
 
 from django.db import InterfaceError, OperationalError
-from django.http import Http404
 from django.utils import timezone
 
 from essaygrader.autoscore.chunks import measure_chunk
-from essaygrader.autoscore.classes import score_class
+from essaygrader.autoscore.class_scoring import score_class
 from essaygrader.autoscore.models import MOST_ATTEMPTS, Job, JobQuerySet, Queue
 from essaygrader.autoscore.queueing import score_when_measured
 from essaygrader.autoscore.trials import score_trial
+from essaygrader.errors import GoneError
 from essaygrader.exams.locking import ExamLockedError, changing
 from scoring import InputError, ResourceError
 
@@ -39,7 +39,7 @@ def _attempt(job: Job) -> None:
             measure_chunk(job)
         else:
             score_class(job)
-    except (ExamLockedError, Http404):  # Locked or deleted meanwhile: its scores are no longer wanted.
+    except (ExamLockedError, GoneError):  # Locked or deleted meanwhile: its scores are no longer wanted.
         job.delete()
     except (OperationalError, InterfaceError):
         raise  # The database is away, so nothing can be noted. The worker releases the job when it is back.
@@ -65,7 +65,7 @@ def _fail(jobs: JobQuerySet, failure: Job.Failure, error: str = "") -> int:
     chunks = jobs.for_class().filter(queue=Queue.MODELS).select_related("prompt")
     count = 0
     for prompt, method in {(job.prompt, job.method) for job in chunks}:
-        with suppress(ExamLockedError, Http404), changing(prompt.exam_id):
+        with suppress(ExamLockedError, GoneError), changing(prompt.exam_id):
             if changed := chunks.filter(prompt=prompt, method=method).update(**failed):
                 count += changed
                 score_when_measured(prompt, method)  # What the other chunks measured still counts.

@@ -10,8 +10,8 @@ from statistics import median
 from django.db.models import Count, F
 
 from essaygrader.autoscore.inputs import can_score
+from essaygrader.autoscore.labels import FAILURES
 from essaygrader.autoscore.models import Job, Queue, ScoreSheet, Worker
-from essaygrader.autoscore.wording import FAILURES
 from essaygrader.exams.models import Essay, Prompt
 
 

@@ -18,7 +18,7 @@ from essaygrader.autoscore.jobs import release
 from essaygrader.autoscore.models import Job, Queue, ScoreSheet, Trial, Worker
 from essaygrader.autoscore.outbox import send
 from essaygrader.autoscore.queueing import request_scoring
-from essaygrader.exams.uploads.models import Upload
+from essaygrader.intake.models import Upload
 
 logger = logging.getLogger(__name__)
 

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 import scoring
 from essaygrader.autoscore.inputs import Setup, can_score
+from essaygrader.autoscore.labels import COVERAGE, FLAGS, SLIPS, Wording
 from essaygrader.autoscore.scores import MachineScore
-from essaygrader.autoscore.wording import COVERAGE, FLAGS, SLIPS, Wording
 from essaygrader.exams.models import Essay
 
 

@@ -9,9 +9,9 @@ from django.db import transaction
 from django.utils import translation
 
 from essaygrader.accounts.models import Role, User
+from essaygrader.exams.authoring import add_prompt, add_reference, create_exam
 from essaygrader.exams.essays import enrol, save_essays
 from essaygrader.exams.models import Exam, Prompt
-from essaygrader.exams.setting import add_prompt, add_reference, create_exam
 from essaygrader.marking.allocation import add_rater
 from essaygrader.marking.models import Assignment
 from essaygrader.marking.ratings import Entry, confirm_ratings

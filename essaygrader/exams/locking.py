@@ -4,10 +4,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from django.db import transaction
-from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, render
-from django.utils.deprecation import MiddlewareMixin
 
+from essaygrader.errors import still_there
 from essaygrader.exams.models import Exam
 
 
@@ -29,13 +27,6 @@ def changing(exam_id: int) -> Iterator[Exam]:
     Holding the exam's row makes PostgreSQL take one writer at a time, as SQLite does.
     """
     with transaction.atomic():
-        exam = get_object_or_404(Exam.objects.select_for_update(no_key=True), pk=exam_id)
+        exam = still_there(Exam.objects.select_for_update(no_key=True), pk=exam_id)
         require_unlocked(exam)
         yield exam
-
-
-class LockedExamMiddleware(MiddlewareMixin):
-    def process_exception(self, request: HttpRequest, exception: Exception) -> HttpResponse | None:
-        if isinstance(exception, ExamLockedError):
-            return render(request, "exams/locked.html", {"exam": exception.exam}, status=423)
-        return None

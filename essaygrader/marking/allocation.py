@@ -3,6 +3,7 @@
 import heapq
 import random
 from collections import Counter, defaultdict
+from contextlib import suppress
 from typing import Any
 
 from django.db.models import F
@@ -10,7 +11,7 @@ from django.dispatch import receiver
 
 from essaygrader.accounts.models import User
 from essaygrader.exams.essays import essay_event
-from essaygrader.exams.locking import changing
+from essaygrader.exams.locking import ExamLockedError, changing
 from essaygrader.exams.models import Exam, Prompt
 from essaygrader.exams.signals import prompt_changed
 from essaygrader.history.models import Action, Event
@@ -141,3 +142,10 @@ def vacate(assignments: AssignmentQuerySet, actor: User) -> None:
         for each in begun
     )
     assignments.delete()
+
+
+def reallocate_exams_of(rater: User) -> None:
+    """For when they can no longer log in, or can again."""
+    for exam in Exam.objects.filter(raters__user=rater):
+        with suppress(ExamLockedError):
+            reallocate(exam)

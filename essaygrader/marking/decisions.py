@@ -1,9 +1,9 @@
 """What a teacher or third reader decides about one essay."""
 
-from django.shortcuts import get_object_or_404
 from django.utils import timezone
 
 from essaygrader.accounts.models import User
+from essaygrader.errors import still_there
 from essaygrader.exams.essays import essay_event
 from essaygrader.exams.locking import changing
 from essaygrader.exams.models import Essay, Prompt
@@ -99,4 +99,4 @@ def keep_marks(essay: Essay, actor: User) -> None:
 
 
 def _reloaded(essay: Essay) -> Essay:
-    return get_object_or_404(Essay.objects.select_related("prompt__exam", "student"), pk=essay.pk)
+    return still_there(Essay.objects.select_related("prompt__exam", "student"), pk=essay.pk)

@@ -3,9 +3,9 @@
 from enum import StrEnum
 from typing import NamedTuple
 
-from django.shortcuts import get_object_or_404
 from django.utils import timezone
 
+from essaygrader.errors import still_there
 from essaygrader.exams.locking import changing
 from essaygrader.exams.rubric import Scores
 from essaygrader.marking.models import Assignment
@@ -55,7 +55,7 @@ def save_work(assignment: Assignment, save: Save, changed_by_suggestion: bool = 
     """Store a draft, hold or confirm it, and give the assignment as it then is."""
     with changing(assignment.essay.prompt.exam_id):
         fresh = Assignment.objects.select_related("essay__prompt__exam", "essay__student", "rater")
-        assignment = get_object_or_404(fresh, token=assignment.token)
+        assignment = still_there(fresh, token=assignment.token)
         prompt = assignment.essay.prompt
         is_incomplete = save.intent is Intent.CONFIRM and len(save.scores) != len(prompt.axes)
         misfits = is_incomplete or fitting(prompt.axes, save.scores) != save.scores

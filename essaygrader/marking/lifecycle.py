@@ -7,15 +7,24 @@ from django.db.models import Model
 from django.utils import timezone
 
 from essaygrader.accounts.models import User
+from essaygrader.exams.authoring import create_exam, update
 from essaygrader.exams.locking import changing
 from essaygrader.exams.models import Exam, Prompt, Student
-from essaygrader.exams.setting import update
 from essaygrader.exams.signals import outdate, prompt_changed
 from essaygrader.history.models import Action, Event
 from essaygrader.marking.allocation import add_rater, reallocate
 from essaygrader.marking.models import Assignment, Phrase
 
 Row = TypeVar("Row", bound=Model)
+
+
+@transaction.atomic
+def start_exam(teacher: User, **fields: Any) -> Exam:
+    """A new exam. A weekly class is marked by its teacher, until they say otherwise."""
+    exam = create_exam(teacher, **fields)
+    if exam.mode == Exam.Mode.WEEKLY:
+        add_rater(exam, teacher, teacher)
+    return exam
 
 
 def change_settings(exam: Exam, actor: User, **fields: Any) -> None:

@@ -53,4 +53,4 @@ def _announce(host: str, port: int) -> None:
         click.echo("There is no admin yet. Run: essaygrader create-admin USERNAME", err=True)
     else:
         click.echo("Create the first admin account / 最初の管理者アカウントを作成:", err=True)
-        click.echo(address + reverse("accounts:welcome", args=[invite_first_admin()]))
+        click.echo(address + reverse("welcome", args=[invite_first_admin()]))

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from django.utils.translation import gettext
 
 from essaygrader.accounts.models import User
-from essaygrader.autoscore.wording import COVERAGE
+from essaygrader.autoscore.labels import COVERAGE
 from essaygrader.exams.models import Prompt
 from essaygrader.exams.rubric import Axis
 from essaygrader.marking.models import Deduction

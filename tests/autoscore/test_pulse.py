@@ -5,7 +5,7 @@ from django.utils import timezone
 from essaygrader.autoscore.models import Job, Trial
 from essaygrader.autoscore.pulse import forget_the_past
 from essaygrader.autoscore.queueing import request_trial
-from essaygrader.exams.uploads.models import Upload
+from essaygrader.intake.models import Upload
 from tests.factories import run_jobs
 
 

@@ -2,9 +2,9 @@ from django.urls import reverse
 from hypothesis import given
 from hypothesis import strategies as st
 
+from essaygrader.autoscore.labels import COVERAGE, FLAGS, METHOD_NAMES, SLIPS
 from essaygrader.autoscore.reasons import essay_reasons, highlight
 from essaygrader.autoscore.scores import load_machine_scores
-from essaygrader.autoscore.wording import COVERAGE, FLAGS, METHOD_NAMES, SLIPS
 from essaygrader.marking.outcomes import load_outcomes
 from scoring import METHODS, Coverage, Flag, Slip
 from tests.factories import SAMPLE, add_essays, make_prompt, run_jobs
@@ -40,8 +40,8 @@ def test_reasons_point_at_sentences_terms_and_slips(exam):
 
 def test_a_trial_answer_is_scored_without_joining_the_class(prompt, essays, teacher, admin, client_of):
     run_jobs()
-    client, url = client_of(teacher), reverse("autoscore:trial", args=[prompt.pk])
-    waiting = client.post(reverse("autoscore:start_trial", args=[prompt.pk]), {"text": SAMPLE["model_answers"][0]})
+    client, url = client_of(teacher), reverse("teacher:trial", args=[prompt.pk])
+    waiting = client.post(reverse("teacher:start_trial", args=[prompt.pk]), {"text": SAMPLE["model_answers"][0]})
     assert "hx-get" in waiting.text
     run_jobs()
     done = client.get(url)

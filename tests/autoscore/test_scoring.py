@@ -9,9 +9,9 @@ from essaygrader.autoscore.jobs import run_job
 from essaygrader.autoscore.models import Job, Measurement, Queue, Worker
 from essaygrader.autoscore.progress import progress_of
 from essaygrader.autoscore.scores import load_machine_scores
+from essaygrader.exams.authoring import change_prompt
 from essaygrader.exams.essays import save_essays, use_as_model_answer
 from essaygrader.exams.models import Exam
-from essaygrader.exams.setting import change_prompt
 from essaygrader.marking.outcomes import load_outcomes
 from scoring import AXES
 from tests.factories import SAMPLE, add_essays, make_prompt, rate, run_jobs
@@ -122,7 +122,7 @@ def test_a_model_that_cannot_load_says_why_and_can_be_retried(missing_model, pro
     add_essays(prompt, 30)
     run_jobs()
     assert [score.is_provisional for score in machine(prompt).values()] == [True] * 30
-    url, client = reverse("autoscore:status", args=[prompt.pk]), client_of(teacher)
+    url, client = reverse("teacher:scoring_status", args=[prompt.pk]), client_of(teacher)
     page = client.get(url).text
     assert "could not be loaded" in page
     assert "absent" in page

@@ -1,7 +1,7 @@
 from django.urls import reverse
 
+from essaygrader.exams.authoring import delete_prompt
 from essaygrader.exams.essays import enrol, save_essays, use_as_model_answer
-from essaygrader.exams.setting import delete_prompt
 from tests.factories import add_essays, make_prompt
 
 
@@ -24,7 +24,7 @@ def test_a_model_answer_that_is_corrected_to_blank_stops_being_one(prompt, essay
 
 def test_a_prompt_that_people_alone_mark_offers_nothing_that_needs_the_machine(client_of, exam, prompt, teacher):
     def offers(prompt):
-        page = client_of(teacher).get(reverse("results:essay", args=[add_essays(prompt, 1)[0].pk])).text
+        page = client_of(teacher).get(reverse("teacher:essay", args=[add_essays(prompt, 1)[0].pk])).text
         return ["Use as a model answer" in page, "Confirm key points" in page]
 
     assert offers(prompt) == [True, True]

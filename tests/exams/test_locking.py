@@ -11,12 +11,12 @@ def test_a_locked_exam_says_so_before_a_form_is_filled_in(client_of, exam, promp
     token = RaterInvitation.issue(exam=exam, inviter=teacher)
     lock_exam(exam, teacher)
     forms = {
-        "exams:add_prompt": exam.pk,
-        "exams:edit_prompt": prompt.pk,
-        "exams:delete_prompt": prompt.pk,
-        "exams:add_essay": prompt.pk,
-        "exams:edit_essay": essays[0].pk,
-        "marking:join": token,
+        "teacher:add_prompt": exam.pk,
+        "teacher:edit_prompt": prompt.pk,
+        "teacher:delete_prompt": prompt.pk,
+        "teacher:add_essay": prompt.pk,
+        "teacher:edit_essay": essays[0].pk,
+        "rater:join": token,
     }
     client = client_of(teacher)
     assert {client.get(reverse(view, args=[arg])).status_code for view, arg in forms.items()} == {423}

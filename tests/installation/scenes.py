@@ -37,7 +37,7 @@ def preview_upload(site, prompt, texts):
     """Paste a class in as its teacher. It gives a function that presses the button to import it."""
     teacher = Visitor(site, prompt.exam.teachers.get())
     table = "学籍番号\t回答\n" + "".join(f"U{n:04}\t{''.join(text.split())}\n" for n, text in enumerate(texts))
-    start = reverse("uploads:essays", args=[prompt.exam_id], query={"prompt": prompt.pk})
+    start = reverse("teacher:upload", args=[prompt.exam_id], query={"prompt": prompt.pk})
     preview = teacher.post(start, {"pasted": table}).headers["Location"]
     form = teacher.get(preview).form("form:has([name=import])")
     return lambda: teacher.post(preview, form | {"import": ""})

@@ -34,7 +34,7 @@ def marking(site, assignments):
         for each in assignments:
             scores = {axis.key: 1 + (each.pk + n) % 5 for n, axis in enumerate(each.essay.prompt.axes)}
             form = {"intent": "confirm", "scores": json.dumps(scores), "revision": 0, "essay_revision": 1}
-            if visitor.post(reverse("marking:save", args=[each.token]), form).status == 200:
+            if visitor.post(reverse("rater:save", args=[each.token]), form).status == 200:
                 acknowledged[each.pk] = scores
         return acknowledged
 

@@ -111,7 +111,7 @@ def test_a_forgotten_password_is_reset_from_the_command_line(laptop):
     assert weak.returncode == 2 and b"too short" in weak.stderr
     assert laptop.run("reset-password", "head", input=typed_twice("purple-kettle-moon")).returncode == 0
     laptop.serve()
-    login = Visitor(laptop).post(reverse("accounts:login"), {"username": "head", "password": "purple-kettle-moon"})
+    login = Visitor(laptop).post(reverse("login"), {"username": "head", "password": "purple-kettle-moon"})
     assert login.status == 302
 
 

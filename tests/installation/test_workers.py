@@ -3,10 +3,10 @@ import signal
 import pytest
 from django.utils import timezone
 
-from essaygrader.autoscore.classes import CHUNK_SIZE
+from essaygrader.autoscore.class_scoring import CHUNK_SIZE
 from essaygrader.autoscore.models import Job, Measurement, Queue, Worker
+from essaygrader.exams.authoring import change_prompt, delete_prompt
 from essaygrader.exams.essays import save_essays
-from essaygrader.exams.setting import change_prompt, delete_prompt
 from tests.installation.scenes import (
     TEXTS,
     assert_scoring_ends_well,

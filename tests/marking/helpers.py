@@ -7,7 +7,7 @@ from essaygrader.marking.outcomes import load_outcomes
 
 
 def url(name, *args):
-    return reverse(f"marking:{name}", args=[getattr(arg, "pk", arg) for arg in args])
+    return reverse(name, args=[getattr(arg, "pk", arg) for arg in args])
 
 
 def outcome_of(essay, viewer=None):
@@ -31,7 +31,7 @@ def save(client, assignment, scores, intent="confirm", **fields):
         "revision": assignment.revision,
         "essay_revision": assignment.essay.revision,
     }
-    return client.post(url("save", assignment.token), sent | fields)
+    return client.post(url("rater:save", assignment.token), sent | fields)
 
 
 def as_posted(form):

@@ -39,7 +39,7 @@ def consent(client, question):
 
 def test_rewording_keeps_every_score_and_asks_nothing(client, exam, marked):
     changes = {"0-name": "読解", "0-weight": "2", "0-levels": "５点：完全\r\n\r\n1 不十分"}
-    assert edit(client, url("rubric", exam), changes).status_code == 302
+    assert edit(client, url("teacher:rubric", exam), changes).status_code == 302
     outcome = outcome_of(marked[0])
     assert (outcome.prompt.axes[0].name, outcome.prompt.axes[0].levels) == ("読解", {"5": "完全", "1": "不十分"})
     assert outcome.points == 19
@@ -47,7 +47,7 @@ def test_rewording_keeps_every_score_and_asks_nothing(client, exam, marked):
 
 def test_a_shorter_scale_names_the_marks_asks_and_reopens_only_those(client, exam, marked, raters, teacher):
     pin_anchor(marked[0], exam.axes[0], 5, "", teacher)
-    question = edit(client, url("rubric", exam), {"0-high": 4, "0-levels": ""})
+    question = edit(client, url("teacher:rubric", exam), {"0-high": 4, "0-levels": ""})
     assert "S0001" in question.text
     assert "S0002" not in question.text
     assert outcome_of(marked[0]).status is Status.FINAL
@@ -58,23 +58,23 @@ def test_a_shorter_scale_names_the_marks_asks_and_reopens_only_those(client, exa
 
 
 def test_removing_an_axis_asks_and_leaves_the_rest_confirmed(client, exam, marked):
-    consent(client, edit(client, url("rubric", exam), {"0-DELETE": "on"}))
+    consent(client, edit(client, url("teacher:rubric", exam), {"0-DELETE": "on"}))
     assert outcome_of(marked[0]).final == {"logic": 3, "validity": 3, "writing": 3}
 
 
 def test_a_reopened_decision_has_to_be_made_again(client, exam, marked, raters, teacher):
     decide(marked[1], by_axis(marked[1], 1, 1, 1, 1), "題意を外す", teacher)
-    consent(client, edit(client, url("rubric", exam), {"4-name": "独創性", "4-low": 0, "4-high": 10}))
+    consent(client, edit(client, url("teacher:rubric", exam), {"4-name": "独創性", "4-low": 0, "4-high": 10}))
     marked[1].refresh_from_db()
     for rater in raters:
         rate(marked[1], rater, 2)
     assert outcome_of(marked[1]).status is Status.DISPUTED
-    form = as_posted(client.get(url("decide", marked[1])).context["form"])
+    form = as_posted(client.get(url("rater:decide", marked[1])).context["form"])
     assert (form["score_logic"], form["reason"]) == (1, "題意を外す")
 
 
 def test_a_prompt_can_have_its_own_rubric_and_give_it_up(client, exam, prompt, marked, teacher):
-    path = url("prompt_rubric", prompt)
+    path = url("teacher:prompt_rubric", prompt)
     edit(client, path, {"0-name": "読解"})
     change_rubric(exam, None, exam.axes[:2], teacher)
     assert len(outcome_of(marked[0]).final) == 4
@@ -86,11 +86,11 @@ def test_the_question_gives_away_no_hidden_mark(client, teacher, raters):
     exam = make_exam(teacher, [teacher, raters[0]])
     [essay] = add_essays(make_prompt(exam), 1)
     rate(essay, raters[0], 5)
-    question = edit(client, url("rubric", exam), {"0-high": 4, "0-levels": ""})
+    question = edit(client, url("teacher:rubric", exam), {"0-high": 4, "0-levels": ""})
     assert (question.context["misfits"], question.context["reopened"]) == ([], 0)
     assert "may be affected too" in question.text
     consent(client, question)
-    assert not client.get(url("history", exam), {"action": "marks_refitted"}).context["rows"]
+    assert not client.get(url("teacher:history", exam), {"action": "marks_refitted"}).context["rows"]
 
 
 @pytest.mark.parametrize(
@@ -107,7 +107,7 @@ def test_the_question_gives_away_no_hidden_mark(client, teacher, raters):
     ],
 )
 def test_a_bad_rubric_is_refused(client, exam, changes, message):
-    assert message in edit(client, url("rubric", exam), changes).text
+    assert message in edit(client, url("teacher:rubric", exam), changes).text
     before = exam.rubric
     exam.refresh_from_db()
     assert exam.rubric == before

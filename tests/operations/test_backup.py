@@ -54,7 +54,7 @@ def marked(prompt, raters):
 
 
 def test_the_admins_download_restores_every_row_as_it_was(marked, admin, client_of):
-    download = client_of(admin).get(reverse("operations:backup"))
+    download = client_of(admin).get(reverse("admin:backup"))
     before, backup = contents(), download.getvalue()
     assert download["Content-Disposition"].startswith("attachment")
     assert all(before[table] for table in ("exams_exam_teachers", "marking_rating", "autoscore_scoresheet"))

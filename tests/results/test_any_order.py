@@ -9,17 +9,17 @@ from django.urls import reverse
 from essaygrader.exams.essays import save_essays, use_as_model_answer
 from essaygrader.exams.models import Essay, Exam
 from essaygrader.exams.rubric import Axis
-from essaygrader.home.standing import standings
 from essaygrader.marking import allocation, decisions
 from essaygrader.marking.drafts import Intent, Save, note_shown, save_work
 from essaygrader.marking.lifecycle import change_settings
 from essaygrader.marking.models import Assignment
 from essaygrader.marking.outcomes import Status, load_outcomes
 from essaygrader.marking.rubric_changes import change_rubric
+from essaygrader.pages.teacher.next_steps import standings
 from essaygrader.results.agreement.second_reading import call_second_raters, set_second_reader
 from tests.factories import ANSWERS, add_essays, make_prompt, run_jobs
 
-PAGES = ["marking:disputes", "marking:history", "results:gradebook", "results:sheets", "agreement:exam"]
+PAGES = ["rater:disputes", "teacher:history", "teacher:gradebook", "teacher:sheets", "teacher:agreement"]
 
 
 class Term:
@@ -91,4 +91,4 @@ def test_marking_stays_blind_and_can_be_finished(client_of, exam, teacher, rater
     assert {client.get(reverse(view, args=[exam.pk])).status_code for view in PAGES} == {200}
     term.finish()
     assert [each.status for each in term.outcomes() if each.points is None] == []
-    assert standings([Exam.objects.get()], teacher)[0].next_step.url == reverse("results:exports", args=[exam.pk])
+    assert standings([Exam.objects.get()], teacher)[0].next_step.url == reverse("teacher:exports", args=[exam.pk])

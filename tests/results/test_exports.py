@@ -114,7 +114,7 @@ def test_an_admin_exports_across_exams_with_different_rubrics(client_of, admin, 
     rate(essay, outsider, 5)
 
     def download(kind, extension="csv", **query):
-        return client_of(admin).get(reverse("results:download_all", args=[kind, extension]), query)
+        return client_of(admin).get(reverse("admin:download", args=[kind, extension]), query)
 
     rows = read_csv(download("gradebook"))
     assert [(row["Q1 Overall"], row["Q1 Logic"]) for row in rows if row["Student ID"] == "S0001"] == [

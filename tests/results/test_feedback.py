@@ -5,9 +5,9 @@ from bs4 import BeautifulSoup
 from django.urls import reverse
 from django.utils import timezone
 
+from essaygrader.exams.authoring import change_prompt
 from essaygrader.exams.essays import save_essays
 from essaygrader.exams.models import Exam
-from essaygrader.exams.setting import change_prompt
 from essaygrader.history.models import Action, Event
 from essaygrader.results.models import ConfirmedPoints
 from tests.factories import run_jobs
@@ -41,7 +41,7 @@ def form(visit, prompt, marked):
 
 @pytest.fixture
 def submit(client_of, teacher, prompt):
-    return lambda fields: client_of(teacher).post(reverse("results:key_points", args=[prompt.pk]), fields, follow=True)
+    return lambda fields: client_of(teacher).post(reverse("teacher:key_points", args=[prompt.pk]), fields, follow=True)
 
 
 def test_a_sheet_has_the_essay_scores_rubric_and_comments(sheet_of, marked):

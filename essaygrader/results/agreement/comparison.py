@@ -12,15 +12,15 @@ from django.utils.translation import gettext as _
 
 import scoring
 from essaygrader.accounts.models import User
+from essaygrader.autoscore.labels import METHOD_NAMES, NOTES
 from essaygrader.autoscore.models import Job, ScoreSheet, Worker
 from essaygrader.autoscore.progress import Progress
 from essaygrader.autoscore.queueing import retry_failed
 from essaygrader.autoscore.scores import is_outdated
-from essaygrader.autoscore.wording import METHOD_NAMES, NOTES
+from essaygrader.exams.authoring import change_prompt
 from essaygrader.exams.locking import changing
 from essaygrader.exams.models import Prompt
 from essaygrader.exams.rubric import Axis
-from essaygrader.exams.setting import change_prompt
 from essaygrader.marking.models import Rating
 from essaygrader.marking.outcomes import Outcome, load_outcomes
 from essaygrader.results.agreement.charts import Bar

@@ -12,10 +12,10 @@ from essaygrader.autoscore.inputs import scored_axes
 from essaygrader.autoscore.queueing import request_scoring
 from essaygrader.autoscore.scores import MachineScore, load_machine_scores
 from essaygrader.autoscore.signals import prompt_scored
+from essaygrader.exams.authoring import update
 from essaygrader.exams.locking import changing
 from essaygrader.exams.models import Exam, Prompt
 from essaygrader.exams.rubric import Axis, Scores
-from essaygrader.exams.setting import update
 from essaygrader.history.models import Action, Event
 from essaygrader.marking.allocation import allocate, reallocate
 from essaygrader.marking.models import Assignment, SecondReading

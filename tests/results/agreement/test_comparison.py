@@ -7,8 +7,8 @@ from django.urls import reverse
 
 import scoring
 from essaygrader.autoscore.models import Job
+from essaygrader.exams.authoring import change_prompt
 from essaygrader.exams.models import Essay
-from essaygrader.exams.setting import change_prompt
 from essaygrader.results.agreement.comparison import compare, load_runs
 from essaygrader.results.agreement.descriptions import DESCRIPTIONS
 from scoring.agreement import qwk
@@ -23,7 +23,7 @@ def client(client_of, teacher):
 
 @pytest.fixture
 def url(prompt):
-    return reverse("agreement:methods", args=[prompt.pk])
+    return reverse("teacher:methods", args=[prompt.pk])
 
 
 def charted(response):
@@ -55,7 +55,7 @@ def test_running_picking_and_running_again(prompt, teacher, client, url):
     assert charted(client.get(url)) == {"auto", "wd", "wdmidf"}
     assert charted(client.get(url, {"axis": "logic"})) == {"auto"}
 
-    page = client.post(reverse("agreement:pick_method", args=[prompt.pk]), {"method": "wd"}, follow=True)
+    page = client.post(reverse("teacher:pick_method", args=[prompt.pk]), {"method": "wd"}, follow=True)
     assert "It gives no score for" in page.text
     run_jobs()
     prompt.refresh_from_db()
@@ -80,7 +80,7 @@ def test_picking_a_method_does_not_start_a_slow_one_on_new_text(prompt, client):
     essays = marked_class(prompt)
     store_scores(prompt, essays, MACHINE, method="bert")
     Essay.objects.filter(pk=essays[0].pk).update(revision=2)
-    client.post(reverse("agreement:pick_method", args=[prompt.pk]), {"method": "wd"})
+    client.post(reverse("teacher:pick_method", args=[prompt.pk]), {"method": "wd"})
     assert set(Job.objects.values_list("method", flat=True)) == {"wd"}
 
 
@@ -112,7 +112,7 @@ def test_answer_key_settings_move_the_hit_and_false_alarm_rates(prompt, teacher,
 
     def rates(**fields):
         data = {"recall_floor": 0.1, "precision_threshold": 0.1, "right_from": 4, **fields}
-        client.post(reverse("agreement:answer_key", args=[prompt.pk]), data)
+        client.post(reverse("teacher:answer_key", args=[prompt.pk]), data)
         run_jobs()
         curve = client.get(url).context["curve"]
         [current] = [dot.point for dot in curve.dots if dot.is_current]
@@ -127,7 +127,7 @@ def test_answer_key_settings_move_the_hit_and_false_alarm_rates(prompt, teacher,
 @pytest.mark.parametrize("fault", [{"recall_floor": 2}, {"precision_threshold": "nan"}, {"right_from": 6}])
 def test_bad_answer_key_settings_are_refused(prompt, client, fault):
     data = {"recall_floor": 0.5, "precision_threshold": 0.5, "right_from": 4, **fault}
-    page = client.post(reverse("agreement:answer_key", args=[prompt.pk]), data)
+    page = client.post(reverse("teacher:answer_key", args=[prompt.pk]), data)
     assert page.context["key_form"].errors.keys() == fault.keys()
 
 
@@ -135,7 +135,7 @@ def test_describing_the_methods_imports_no_model_library():
     script = """
 import sys, django, scoring
 django.setup()
-import essaygrader.urls
+import essaygrader.pages.urls
 for name in scoring.METHODS:
     scoring.get_method(name)
 print(*{"torch", "gensim", "transformers"} & sys.modules.keys())

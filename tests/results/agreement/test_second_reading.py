@@ -10,7 +10,7 @@ from essaygrader.exams.rubric import Axis, four_axes, stored
 from essaygrader.history.models import Action, Event
 from essaygrader.marking.models import Assignment, SecondReading
 from essaygrader.marking.outcomes import Status
-from essaygrader.results.agreement.saving import preview
+from essaygrader.results.agreement.readings_saved import preview
 from essaygrader.results.agreement.second_reading import call_second_raters, set_second_reader
 from essaygrader.results.agreement.statistics import against_final, between_raters
 from tests.factories import add_essays, make_exam, make_prompt, run_jobs
@@ -166,12 +166,12 @@ def test_turning_it_off_keeps_decisions_and_seats_the_rest_twice(prompt, exam, t
 def test_essays_behind_a_failed_job_are_shown_and_can_be_sent_on(prompt, essays, exam, teacher, client_of):
     mark(prompt, essays, [3, 3])
     Job.objects.update(state=Job.State.FAILED, failure=Job.Failure.RESOURCE, error="No such model")
-    client, url = client_of(teacher), reverse("agreement:second_reader", args=[exam.pk])
+    client, url = client_of(teacher), reverse("teacher:second_reader", args=[exam.pk])
     page = client.get(url).text
     assert "Waiting for the machine" in page
     assert "No such model" in page
-    assert "decide on a second reading: 2" in client.get(reverse("agreement:exam", args=[exam.pk])).text
-    page = client.post(reverse("agreement:call_raters", args=[exam.pk]), follow=True).text
+    assert "decide on a second reading: 2" in client.get(reverse("teacher:agreement", args=[exam.pk])).text
+    page = client.post(reverse("teacher:call_raters", args=[exam.pk]), follow=True).text
     assert "Waiting for the machine" not in page
     assert reasons(essays)[:3] == [["teacher"], ["teacher"], None]
     assert Assignment.objects.filter(seat=2).count() == 2

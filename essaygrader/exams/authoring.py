@@ -1,0 +1,105 @@
+"""Setting an exam: creating it, and changing its reference texts and prompts."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from django.db import transaction
+from django.db.models import Max, Model
+
+from essaygrader.accounts.models import User
+from essaygrader.errors import still_there
+from essaygrader.exams.essays import forget_if_unused
+from essaygrader.exams.locking import changing
+from essaygrader.exams.models import Exam, Prompt, Reference
+from essaygrader.exams.rubric import four_axes, one_axis, stored
+from essaygrader.exams.signals import outdate
+from essaygrader.history.models import Action, Event
+
+
+@transaction.atomic
+def create_exam(teacher: User, **fields: Any) -> Exam:
+    exam = Exam(**fields)
+    if exam.mode == Exam.Mode.WEEKLY:
+        exam.rubric, exam.blind, exam.raters_per_essay = stored(one_axis()), False, 1
+    else:
+        exam.rubric = stored(four_axes())
+    exam.save()
+    exam.teachers.add(teacher)
+    Event.objects.create(exam_id=exam.pk, actor=teacher, action=Action.EXAM_CREATED, subject=exam.title)
+    return exam
+
+
+def update(exam: Exam, row: Model, fields: Mapping[str, Any], actor: User, action: Action) -> set[str]:
+    """Save the fields that differ, with an entry in the history, and give their names. Call it inside `changing`."""
+    row = still_there(type(row)._default_manager.all(), pk=row.pk)
+    changed = [name for name, value in fields.items() if getattr(row, name) != value]
+    if changed:
+        before = _values(row, changed)
+        for name in changed:
+            setattr(row, name, fields[name])
+        row.save(update_fields=changed)
+        after = _values(row, changed)
+        Event.objects.create(exam_id=exam.pk, actor=actor, action=action, subject=str(row), before=before, after=after)
+    return set(changed)
+
+
+def _values(row: Model, names: list[str]) -> dict[str, Any]:
+    values = {name: getattr(row, name) for name in names}
+    return {name: str(value) if isinstance(value, Model) else value for name, value in values.items()}
+
+
+def add_reference(exam: Exam, title: str, text: str) -> Reference:
+    with changing(exam.pk):
+        return exam.references.create(title=title, text=text)
+
+
+def change_reference(reference: Reference, actor: User, **fields: Any) -> None:
+    with changing(reference.exam_id) as exam:
+        if "text" in update(exam, reference, fields, actor, Action.REFERENCE_CHANGED):
+            outdate(reference.prompt_set.all())
+
+
+def delete_reference(reference: Reference, actor: User) -> None:
+    with changing(reference.exam_id) as exam:
+        Event.objects.create(
+            exam_id=exam.pk,
+            actor=actor,
+            action=Action.REFERENCE_CHANGED,
+            subject=reference.title,
+            before=reference.text,
+        )
+        outdate(reference.prompt_set.all())
+        reference.delete()
+
+
+def add_prompt(exam: Exam, **fields: Any) -> Prompt:
+    with changing(exam.pk):
+        last = exam.prompts.aggregate(last=Max("number", default=0))["last"]
+        prompt = exam.prompts.create(number=last + 1, **fields)
+        _outdate_classifiers(exam)
+        return prompt
+
+
+def change_prompt(prompt: Prompt, actor: User, **fields: Any) -> None:
+    with changing(prompt.exam_id) as exam:
+        changed = update(exam, prompt, fields, actor, Action.PROMPT_CHANGED)
+        prompt.refresh_from_db()
+        if changed - {"title", "points", "min_characters", "max_characters", "right_from"}:
+            outdate([prompt])
+            _outdate_classifiers(exam)
+
+
+def delete_prompt(prompt: Prompt, actor: User) -> None:
+    with changing(prompt.exam_id) as exam:
+        Event.objects.create(
+            exam_id=exam.pk, actor=actor, action=Action.PROMPT_DELETED, subject=str(prompt), before=prompt.question
+        )
+        authors = list(prompt.essays.values_list("student", flat=True))
+        prompt.delete()
+        forget_if_unused(authors)
+        _outdate_classifiers(exam)
+
+
+def _outdate_classifiers(exam: Exam) -> None:
+    """That method learns from every prompt of the exam, whether its scores are shown or only compared."""
+    outdate(exam.prompts.filter(sheets__method="classifier"))

@@ -1,1 +1,0 @@
-"""Uploading essays, rosters and scores marked on paper: read, preview, import."""

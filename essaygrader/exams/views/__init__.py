@@ -1,1 +1,0 @@
-"""The teacher's pages for setting an exam."""

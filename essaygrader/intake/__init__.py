@@ -1,0 +1,1 @@
+"""How essays, rosters and scores marked on paper come in: uploads, previews and typing."""

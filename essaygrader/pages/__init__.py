@@ -1,0 +1,1 @@
+"""Views, forms, URLs and template tags, by audience. Nothing beneath this package knows of HTTP."""

@@ -1,0 +1,35 @@
+from django.core.paginator import Paginator
+from django.http import HttpResponse
+from django.shortcuts import render
+
+from essaygrader.exams.models import Exam
+from essaygrader.marking.piles import marking_to_do
+from essaygrader.pages.request import Request
+from essaygrader.pages.teacher.next_steps import standings
+
+EXAMS_PER_PAGE = 8
+
+
+def home(request: Request) -> HttpResponse:
+    user = request.user
+    reachable = Exam.objects.taught_by(user)
+    shelves = {
+        "current": reachable.filter(teachers=user, is_archived=False),
+        "archived": reachable.filter(teachers=user, is_archived=True),
+        "others": reachable.exclude(teachers=user),
+    }
+    shelf = request.GET.get("show", "")
+    shelf = shelf if shelf in shelves else "current"
+    page = Paginator(shelves[shelf], EXAMS_PER_PAGE).get_page(request.GET.get("page"))
+    # A teacher's finished marking would only repeat the exam's own line, once more every week.
+    own = set(shelves["current"].values_list("pk", flat=True))
+    duties = [each for each in marking_to_do(user) if each.left or each.exam.pk not in own]
+    context = {
+        "duties": [each for each in duties if not each.exam.locked_at],
+        "shelf": shelf,
+        "counts": {name: exams.count() for name, exams in shelves.items()},
+        "page": page,
+        "standings": standings(list(page), user),
+        "offers_demo": user.is_admin and not Exam.objects.filter(is_demo=True).exists(),
+    }
+    return render(request, "everyone/home.html", context)

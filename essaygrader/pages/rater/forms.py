@@ -1,0 +1,78 @@
+import hashlib
+import json
+
+from django import forms
+from django.http import QueryDict
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
+
+from essaygrader.exams.rubric import Scores
+from essaygrader.marking.drafts import MAX_COMMENT_CHARACTERS, Intent, Save
+from essaygrader.marking.models import Decision
+from essaygrader.marking.outcomes import Outcome
+
+
+class SaveForm(forms.Form):
+    intent = forms.TypedChoiceField(choices=[(each, each) for each in Intent], coerce=Intent)
+    scores = forms.JSONField(required=False)
+    comment = forms.CharField(required=False, strip=False)
+    revision = forms.IntegerField()
+    essay_revision = forms.IntegerField()
+
+    def clean_scores(self) -> Scores:
+        scores = self.cleaned_data["scores"] or {}
+        if not isinstance(scores, dict) or any(type(score) is not int for score in scores.values()):
+            raise forms.ValidationError(gettext("Scores are whole numbers."))
+        return scores
+
+    def clean_comment(self) -> str:
+        comment = self.cleaned_data["comment"].replace("\r\n", "\n")
+        return forms.CharField(required=False, strip=False, max_length=MAX_COMMENT_CHARACTERS).clean(comment)
+
+    @property
+    def save(self) -> Save:
+        return Save(**self.cleaned_data)
+
+
+class PhraseForm(forms.Form):
+    comment = forms.CharField(required=False, max_length=2 * MAX_COMMENT_CHARACTERS)  # A line break arrives as two.
+    forget = forms.IntegerField(required=False)
+
+
+class DecisionForm(forms.Form):
+    """`seen` stands for the text and marks that were on the page, so that a decision never rests on older ones."""
+
+    seen = forms.CharField(widget=forms.HiddenInput, required=False)
+    reason = forms.CharField(label=_("Reason"), max_length=2000, widget=forms.Textarea({"rows": 2}))
+
+    def __init__(self, outcome: Outcome, decision: Decision | None, data: QueryDict | None = None) -> None:
+        shown = outcome.revision, [mark.scores for mark in outcome.marks], outcome.decided
+        self.current = hashlib.sha256(json.dumps(shown, sort_keys=True).encode()).hexdigest()
+        self.axes = outcome.prompt.axes
+        initial = {"seen": self.current, "reason": decision and decision.reason}
+        super().__init__(data, initial=initial, auto_id="decision_%s")
+        scores = (decision.scores or decision.draft or {}) if decision else _agreed(outcome)
+        for axis in self.axes:
+            self.fields[f"score_{axis.key}"] = forms.TypedChoiceField(
+                label=axis.name,
+                choices=[(score, score) for score in axis.scale],
+                coerce=int,
+                initial=scores.get(axis.key),
+                widget=forms.RadioSelect,
+            )
+        self.fields["reason"] = self.fields.pop("reason")
+
+    def clean(self) -> None:
+        if self.cleaned_data.get("seen") != self.current:
+            self.data = {**dict(self.data.items()), "seen": self.current}
+            raise forms.ValidationError(gettext("The essay or its marks changed meanwhile. Look again, then decide."))
+
+    @property
+    def scores(self) -> Scores:
+        return {axis.key: self.cleaned_data[f"score_{axis.key}"] for axis in self.axes}
+
+
+def _agreed(outcome: Outcome) -> Scores:
+    """The axes on which every mark is the same."""
+    first, last = (outcome.marks[0].scores, outcome.marks[-1].scores) if outcome.marks else ({}, {})
+    return {key: score for key, score in first.items() if score == last[key]}

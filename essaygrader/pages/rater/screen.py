@@ -1,0 +1,177 @@
+"""The rater's screen. Its script saves through `save`, and swaps in what `_sheet` gives."""
+
+from typing import Any
+from uuid import UUID
+
+from django.core.paginator import Paginator
+from django.db.models import Q
+from django.http import Http404, HttpResponse, JsonResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.template.loader import render_to_string
+from django.urls import reverse
+from django.views.decorators.http import require_POST, require_safe
+
+from essaygrader.autoscore.scores import MachineScore, load_machine_scores
+from essaygrader.exams.locking import changing
+from essaygrader.exams.models import Essay, Exam, Prompt
+from essaygrader.marking import piles
+from essaygrader.marking.anchors import anchors_for
+from essaygrader.marking.drafts import (
+    MAX_COMMENT_CHARACTERS,
+    Intent,
+    OutdatedScreenError,
+    SavedElsewhereError,
+    note_shown,
+    save_work,
+)
+from essaygrader.marking.models import Assignment, Decision, Rater
+from essaygrader.marking.outcomes import load_outcomes
+from essaygrader.marking.ratings import fitting
+from essaygrader.pages.lookups import teaches
+from essaygrader.pages.rater.forms import PhraseForm, SaveForm
+from essaygrader.pages.request import Request
+
+MOST_PHRASES = 50
+
+
+def raters_assignment(request: Request, token: UUID) -> Assignment:
+    theirs = Assignment.objects.open_to(request.user).select_related("essay__prompt__exam", "essay__student")
+    return get_object_or_404(theirs, token=token)
+
+
+def raters_prompt(request: Request, prompt_id: int) -> Prompt:
+    """A teacher who does not mark is let in too, to be told how to start."""
+    marked = Rater.objects.filter(user=request.user, marks_essays=True).values("exam")
+    theirs = Q(exam__in=marked) | Q(exam__in=Exam.objects.taught_by(request.user))
+    return get_object_or_404(Prompt.objects.select_related("exam"), theirs, pk=prompt_id)
+
+
+@require_safe
+def start(request: Request, prompt_id: int) -> HttpResponse:
+    prompt = raters_prompt(request, prompt_id)
+    following = None if prompt.exam.locked_at else piles.next_to_mark(piles.pile(request.user, prompt))
+    return redirect("rater:mark", following.token) if following else redirect("rater:pile", prompt.pk)
+
+
+@require_safe
+def pile(request: Request, prompt_id: int) -> HttpResponse:
+    prompt = raters_prompt(request, prompt_id)
+    exam = prompt.exam
+    every_pile = piles.piles_of(request.user, list(exam.prompts.all()))
+    seen = piles.pile(request.user, prompt).filter(Q(opened_at__isnull=False) | Q(scores__isnull=False))
+    ordered = seen.select_related("essay__student").order_by("-is_held", piles.LATEST_FIRST, "token")
+    page = Paginator(ordered, 50).get_page(request.GET.get("page"))
+    context = {
+        "prompt": prompt,
+        "exam": exam,
+        "page": page,
+        "rows": [(each, [each.work["scores"].get(axis.key) for axis in prompt.axes]) for each in page],
+        "progress": next((each for each in every_pile if each.prompt == prompt), piles.Progress()),
+        "next_pile": next((each for each in every_pile if each.left and each.prompt != prompt), None),
+        "teaches": teaches(request.user, exam),
+    }
+    return render(request, "rater/pile.html", context)
+
+
+@require_safe
+def mark(request: Request, token: UUID) -> HttpResponse:
+    assignment = raters_assignment(request, token)
+    prompt = assignment.essay.prompt
+    sheet = _sheet(request, assignment)
+    if request.get_preferred_type(["text/html", "application/json"]) == "application/json":
+        return JsonResponse({"next": sheet})
+    context = {
+        "prompt": prompt,
+        "exam": prompt.exam,
+        "sheet": sheet,
+        "state": sheet["state"],
+        "phrases": prompt.exam.phrases.filter(author=request.user),
+        "max_comment": MAX_COMMENT_CHARACTERS,
+        "token": token,
+    }
+    return render(request, "rater/mark.html", context)
+
+
+@require_POST
+def save(request: Request, token: UUID) -> HttpResponse:
+    if request.POST.get("rater", str(request.user.pk)) != str(request.user.pk):
+        # Someone else has logged in on this browser. A 404 would make the screen give up its unsaved work.
+        return HttpResponse(status=403)
+    assignment = raters_assignment(request, token)
+    form = SaveForm(request.POST)
+    if not form.is_valid():
+        return JsonResponse({"errors": form.errors}, status=400)
+    changes_mark = form.save.intent is Intent.CONFIRM and assignment.scores not in (None, form.save.scores)
+    try:
+        assignment = save_work(assignment, form.save, changes_mark and _suggestion(assignment.essay) is not None)
+    except OutdatedScreenError:
+        return JsonResponse({"problem": "outdated"}, status=409)
+    except SavedElsewhereError as error:
+        return JsonResponse({"problem": "elsewhere", "stored": _stored(error.assignment)}, status=409)
+    answer: dict[str, Any] = {"stored": _stored(assignment)}
+    if form.save.intent is not Intent.DRAFT:
+        following = piles.next_to_mark(piles.pile(request.user, assignment.essay.prompt))
+        answer["next"] = following and _sheet(request, raters_assignment(request, following.token))
+    return JsonResponse(answer)
+
+
+@require_POST
+def phrases(request: Request, prompt_id: int) -> HttpResponse:
+    exam = raters_prompt(request, prompt_id).exam
+    form = PhraseForm(request.POST)
+    if not form.is_valid():
+        raise Http404
+    text, theirs = form.cleaned_data["comment"], exam.phrases.filter(author=request.user)
+    with changing(exam.pk):
+        if form.cleaned_data["forget"]:
+            theirs.filter(pk=form.cleaned_data["forget"]).delete()
+        elif text and theirs.count() < MOST_PHRASES:
+            exam.phrases.get_or_create(author=request.user, text=text)
+    context = {"phrases": theirs, "prompt_id": prompt_id, "is_full": len(theirs) >= MOST_PHRASES}
+    return render(request, "rater/_phrases.html", context)
+
+
+def _sheet(request: Request, assignment: Assignment) -> dict[str, Any]:
+    """Everything on the screen that belongs to one essay. Asking for it counts as showing the essay."""
+    essay, prompt = assignment.essay, assignment.essay.prompt
+    suggestion = _suggestion(essay)
+    if not prompt.exam.locked_at:
+        note_shown(assignment, with_suggestion=suggestion is not None)
+    theirs = piles.pile(request.user, prompt)
+    previous = piles.opened_before(theirs, assignment)
+    suggested = fitting(prompt.axes, suggestion.scores) if suggestion else {}
+    context = {
+        "assignment": assignment,
+        "essay": essay,
+        "prompt": prompt,
+        "exam": prompt.exam,
+        "progress": piles.progress(theirs),
+        "anchors": anchors_for(request.user, prompt),
+        "suggestion": suggestion,
+        "suggested": [(axis, suggested[axis.key]) for axis in prompt.axes if axis.key in suggested],
+        "is_decided": Decision.objects.filter(essay=essay, scores__isnull=False).exists(),
+    }
+    return {
+        "parts": {part: render_to_string(f"rater/_{part}.html", context) for part in ("essay", "anchors", "progress")},
+        "state": {
+            "url": reverse("rater:mark", args=[assignment.token]),
+            "previous": previous and reverse("rater:mark", args=[previous.token]),
+            "essayRevision": essay.revision,
+            "axes": [[axis.key, axis.low, axis.high] for axis in prompt.axes],
+            "suggested": suggested,
+            "stored": _stored(assignment),
+        },
+    }
+
+
+def _stored(assignment: Assignment) -> dict[str, Any]:
+    is_confirmed = assignment.scores is not None and assignment.draft is None
+    return {**assignment.work, "revision": assignment.revision, "isConfirmed": is_confirmed}
+
+
+def _suggestion(essay: Essay) -> MachineScore | None:
+    if not essay.prompt.exam.shows_suggestions or essay.prompt.exam.locked_at:
+        return None
+    # No viewer, as nothing but the machine's score is taken from the outcome, and this kind of exam shows that.
+    score = load_machine_scores(load_outcomes([essay.prompt], None, only=[essay.pk])).get(essay.pk)
+    return score if score and not score.is_stale else None

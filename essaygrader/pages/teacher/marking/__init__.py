@@ -1,0 +1,1 @@
+"""Organising the marking: raters, the second reader, and the controls for one essay."""

@@ -1,0 +1,82 @@
+"""The teacher's controls for one essay. `essay_controls` draws them."""
+
+from django.contrib import messages
+from django.forms import Form
+from django.http import Http404, HttpResponse
+from django.shortcuts import redirect
+from django.utils.translation import gettext
+from django.views.decorators.http import require_POST
+
+from essaygrader.exams.models import Essay
+from essaygrader.marking import anchors, decisions
+from essaygrader.marking.outcomes import Status, load_outcomes
+from essaygrader.pages.lookups import teachers_essay
+from essaygrader.pages.request import Request
+from essaygrader.pages.teacher.marking.forms import AnchorForm, DeductionForm
+
+
+def unhidden_essay(request: Request, essay_id: int) -> Essay:
+    """A teacher who has yet to mark an essay has no say in its other marks."""
+    essay = teachers_essay(request, essay_id)
+    if any(each.status is Status.HIDDEN for each in load_outcomes([essay.prompt], request.user, only=[essay.pk])):
+        raise Http404
+    return essay
+
+
+@require_POST
+def withdraw_decision(request: Request, essay_id: int) -> HttpResponse:
+    essay = unhidden_essay(request, essay_id)
+    decisions.withdraw_decision(essay, request.user)
+    return _done(request, essay, gettext("The decision is withdrawn."))
+
+
+@require_POST
+def deduct(request: Request, essay_id: int) -> HttpResponse:
+    essay = teachers_essay(request, essay_id)
+    form = DeductionForm(essay.prompt, request.POST)
+    if not form.is_valid():
+        return _refused(request, essay, form)
+    decisions.deduct(essay, form.cleaned_data["points"] or 0, form.cleaned_data["reason"], request.user)
+    return _done(request, essay, gettext("The deduction is saved."))
+
+
+@require_POST
+def anchor(request: Request, essay_id: int) -> HttpResponse:
+    essay = unhidden_essay(request, essay_id)
+    axes = essay.prompt.axes
+    if unpinned := next((axis for axis in axes if axis.key == request.POST.get("unpin")), None):
+        anchors.unpin_anchor(essay, unpinned, request.user)
+        return _done(request, essay, gettext("The anchor is removed."))
+    form = AnchorForm(axes, request.POST)
+    if not form.is_valid():
+        return _refused(request, essay, form)
+    anchors.pin_anchor(essay, *form.levels[form.cleaned_data["level"]], form.cleaned_data["note"], request.user)
+    return _done(request, essay, gettext("Pinned as an anchor essay."))
+
+
+@require_POST
+def send_back(request: Request, essay_id: int) -> HttpResponse:
+    essay = unhidden_essay(request, essay_id)
+    decisions.send_back(essay, request.user)
+    return _done(request, essay, gettext("Sent %(essay)s back to its raters.") % {"essay": essay})
+
+
+@require_POST
+def keep_marks(request: Request, essay_id: int) -> HttpResponse:
+    essay = unhidden_essay(request, essay_id)
+    decisions.keep_marks(essay, request.user)
+    return _done(request, essay, gettext("Kept the marks of %(essay)s.") % {"essay": essay})
+
+
+def _done(request: Request, essay: Essay, message: str) -> HttpResponse:
+    messages.success(request, message)
+    if "from_list" in request.POST:
+        return redirect("rater:disputes", essay.prompt.exam_id)
+    return redirect("teacher:essay", essay.pk)
+
+
+def _refused(request: Request, essay: Essay, form: Form) -> HttpResponse:
+    for field in form:
+        for error in field.errors:
+            messages.error(request, f"{field.label}: {error}")
+    return redirect("teacher:essay", essay.pk)

@@ -1,0 +1,132 @@
+"""Who marks an exam, how far they are, and how they come to join it."""
+
+from typing import Any
+
+from django.contrib import messages
+from django.db.models import Q, QuerySet
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.translation import gettext, ngettext
+from django.views.decorators.http import require_POST, require_safe
+
+from essaygrader.accounts.models import User
+from essaygrader.exams.locking import changing
+from essaygrader.exams.models import Exam
+from essaygrader.marking import allocation
+from essaygrader.marking.models import Rater, RaterInvitation
+from essaygrader.marking.outcomes import raters_wanted
+from essaygrader.marking.piles import Progress, progress_by_rater
+from essaygrader.pages.lookups import teachers_exam
+from essaygrader.pages.request import Request, shareable_url
+from essaygrader.pages.teacher.marking.forms import ColleagueForm, DutiesForm, ReassignForm
+
+
+@require_safe
+def raters(request: Request, exam_id: int) -> HttpResponse:
+    return _page(request, teachers_exam(request, exam_id))
+
+
+@require_POST
+def invite(request: Request, exam_id: int) -> HttpResponse:
+    exam = teachers_exam(request, exam_id)
+    form = DutiesForm(request.POST)
+    if not form.is_valid():
+        return _page(request, exam, invite_form=form)
+    with changing(exam.pk):
+        token = RaterInvitation.issue(exam=exam, inviter=request.user, **form.flags)
+    return _page(request, exam, link=shareable_url(request, reverse("rater:join", args=[token])))
+
+
+@require_POST
+def cancel_invitations(request: Request, exam_id: int) -> HttpResponse:
+    exam = teachers_exam(request, exam_id)
+    exam.rater_invitations.all().delete()
+    messages.success(request, gettext("The unused links no longer work."))
+    return redirect("teacher:raters", exam.pk)
+
+
+@require_POST
+def mark_too(request: Request, exam_id: int) -> HttpResponse:
+    exam = teachers_exam(request, exam_id)
+    allocation.add_rater(exam, request.user, request.user)
+    return redirect("teacher:raters", exam.pk)
+
+
+@require_POST
+def add_colleague(request: Request, exam_id: int) -> HttpResponse:
+    exam = teachers_exam(request, exam_id)
+    form = ColleagueForm(_colleagues(request.user, exam), request.POST)
+    if not form.is_valid():
+        return _page(request, exam, colleague_form=form)
+    allocation.add_rater(exam, form.cleaned_data["user"], request.user, **form.flags)
+    return redirect("teacher:raters", exam.pk)
+
+
+@require_POST
+def change_duties(request: Request, exam_id: int, user_id: int) -> HttpResponse:
+    exam = teachers_exam(request, exam_id)
+    rater = get_object_or_404(exam.raters, user=user_id)
+    form = DutiesForm(request.POST)
+    if form.is_valid():
+        allocation.set_duties(exam, rater.user, request.user, **form.flags)
+        messages.success(request, gettext("Saved the duties of %(name)s.") % {"name": rater.user})
+    return redirect("teacher:raters", exam.pk)
+
+
+@require_POST
+def remove(request: Request, exam_id: int, user_id: int) -> HttpResponse:
+    exam = teachers_exam(request, exam_id)
+    rater = get_object_or_404(exam.raters, user=user_id)
+    allocation.remove_rater(exam, rater.user, request.user)
+    messages.success(request, gettext("Removed %(name)s. The marks that they confirmed stay.") % {"name": rater.user})
+    return redirect("teacher:raters", exam.pk)
+
+
+@require_POST
+def reassign(request: Request, exam_id: int) -> HttpResponse:
+    exam = teachers_exam(request, exam_id)
+    form = ReassignForm(exam, request.POST)
+    if not form.is_valid():
+        return _page(request, exam, reassign_form=form)
+    if moved := allocation.reassign(exam, request.user, **form.cleaned_data):
+        text = ngettext("Reassigned %(count)d essay.", "Reassigned %(count)d essays.", moved)
+        messages.success(request, text % {"count": moved})
+    else:
+        messages.warning(request, gettext("Nothing was moved: those essays are marked, or both raters have them."))
+    return redirect("teacher:raters", exam.pk)
+
+
+def _colleagues(teacher: User, exam: Exam) -> QuerySet[User]:
+    """People whom this teacher already works with. The demo's accounts are no one."""
+    shared = Exam.objects.filter(Q(teachers=teacher, is_demo=False) | Q(pk=exam.pk))
+    rated = Rater.objects.filter(exam__in=shared).values("user")
+    people = User.objects.filter(Q(pk__in=rated) | Q(exams__in=shared), is_active=True)
+    return people.exclude(pk__in=exam.raters.values("user")).exclude(pk=teacher.pk).distinct().order_by("username")
+
+
+def _page(request: Request, exam: Exam, **shown: Any) -> HttpResponse:
+    present = {rater.user_id: rater for rater in exam.raters.select_related("user").order_by("pk")}
+    by_rater, prompts = progress_by_rater(exam), list(exam.prompts.all())
+    former = User.objects.filter(pk__in=by_rater.keys() - present.keys()).order_by("pk")
+    rows = []
+    for user in [*(rater.user for rater in present.values()), *former]:
+        by_prompt = by_rater.get(user.pk, {})
+        piles = [(prompt, by_prompt[prompt.pk]) for prompt in prompts if prompt.pk in by_prompt]
+        total = sum(by_prompt.values(), Progress())
+        rows.append({"user": user, "rater": present.get(user.pk), "piles": piles, "progress": total})
+    marking = [rater.user for rater in present.values() if rater.marks_essays and rater.user.is_active]
+    colleagues = _colleagues(request.user, exam)
+    context = {
+        "exam": exam,
+        "rows": rows,
+        "duties": DutiesForm.DUTIES,
+        "lacking": max(0, raters_wanted(exam) - len(marking)),
+        "i_mark": request.user in marking,
+        "unused_links": exam.rater_invitations.filter(expires_at__gt=timezone.now()).count(),
+        "invite_form": DutiesForm(),
+        "colleague_form": ColleagueForm(colleagues) if colleagues.exists() else None,
+        "reassign_form": ReassignForm(exam) if len(marking) > 1 and by_rater else None,
+    }
+    return render(request, "teacher/marking/raters.html", context | shown)

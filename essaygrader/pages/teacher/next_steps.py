@@ -1,0 +1,168 @@
+"""Where an exam stands, and so what its teacher should do next."""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from django.db.models import Count, F, Q, prefetch_related_objects
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.translation import gettext as _
+
+from essaygrader.accounts.models import User
+from essaygrader.autoscore.inputs import can_score
+from essaygrader.autoscore.models import Job
+from essaygrader.exams.models import Exam, Prompt
+from essaygrader.marking.models import Assignment, Rater, RaterInvitation
+from essaygrader.marking.outcomes import load_outcomes, raters_wanted
+from essaygrader.marking.piles import piles_of
+
+_SEAT_COUNTS = {
+    "awaited": Count("pk"),
+    "held": Count("pk", filter=Q(is_held=True)),
+    "stranded": Count("pk", filter=Q(rater__is_active=False)),
+}
+
+
+class Step(NamedTuple):
+    text: str
+    label: str
+    url: str
+
+
+class PromptStanding(NamedTuple):
+    prompt: Prompt
+    counts: Counter[str]
+    """Of essays by Status, and of whatever else `standings` counts."""
+
+
+@dataclass
+class Standing:
+    exam: Exam
+    prompts: list[PromptStanding]
+    raters: int
+    invited: int
+
+    @property
+    def counts(self) -> Counter[str]:
+        return sum((each.counts for each in self.prompts), Counter())
+
+    @property
+    def failed(self) -> list[Prompt]:
+        """People can mark on without the machine, so its failure stands beside the next step, not in its place."""
+        prompts = [each.prompt for each in self.prompts if each.counts["failed"] and not self.exam.locked_at]
+        return [prompt for prompt in prompts if can_score(prompt, prompt.method)]
+
+    @property
+    def next_step(self) -> Step:
+        if self.exam.locked_at:
+            return self._step(_("The results are final."), _("Print and export"), "teacher:exports")
+        if not self.prompts:
+            return self._step(_("Start by setting a prompt."), _("Add a prompt"), "teacher:add_prompt")
+        if not self.counts["essays"]:
+            return self._step(_("Next, upload the students' essays."), _("Upload essays"), "teacher:upload")
+        if step := self._own_work() or self._missing_essays() or self._work_of_others():
+            return step
+        text = _("Every essay is marked. Print and export the results, then lock the exam under Settings.")
+        return self._step(text, _("Print and export"), "teacher:exports")
+
+    @property
+    def _to_mark(self) -> int:
+        counts = self.counts
+        return counts["essays"] - counts["settled"] - counts["disputed"]
+
+    def _own_work(self) -> Step | None:
+        counts = self.counts
+        if self._to_mark and self.raters + self.invited < raters_wanted(self.exam):
+            return self._step(_("This exam needs more raters."), _("Add raters"), "teacher:raters")
+        if prompt := self._first_with("mine"):
+            text = _("You have essays to mark (%(count)d left).") % {"count": counts["mine"] + counts["mine_held"]}
+            return self._step(text, _("Mark essays"), "rater:start", prompt)
+        if prompt := self._first_with("mine_held"):
+            text = _("Only the essays that you put on hold are left.")
+            return self._step(text, _("See those on hold"), "rater:pile", prompt)
+        if counts["disputed"]:
+            text = _("The raters disagree on some essays (%(count)d).") % {"count": counts["disputed"]}
+            return self._step(text, _("Decide final scores"), "rater:disputes")
+        if counts["corrected"]:
+            text = _("Some essays were corrected after they were marked (%(count)d).") % {"count": counts["corrected"]}
+            return self._step(text, _("Review them"), "rater:disputes", only="corrected")
+        return None
+
+    def _missing_essays(self) -> Step | None:
+        if prompt := next((each.prompt for each in self.prompts if not each.counts["essays"]), None):
+            text = _("%(prompt)s has no essays yet.") % {"prompt": prompt.label}
+            return self._step(text, _("Upload essays"), "teacher:upload", prompt=prompt.pk)
+        if prompt := self._first_with("not_uploaded"):
+            text = _("Some students have no total, because their essay for %(prompt)s is not uploaded.")
+            text %= {"prompt": prompt.label}
+            return self._step(text, _("See who they are"), "teacher:essays", prompt, status="not_uploaded")
+        return None
+
+    def _work_of_others(self) -> Step | None:
+        counts = self.counts
+        if not self._to_mark:
+            return None
+        if self.raters < raters_wanted(self.exam):
+            return self._step(_("An invited rater has yet to join."), _("See the raters"), "teacher:raters")
+        if counts["stranded"]:
+            text = _("A rater who can no longer log in still has essays. Remove them to pass the essays on.")
+            return self._step(text, _("See the raters"), "teacher:raters")
+        if counts["awaited"] > counts["held"] or not (counts["held"] or self.exam.machine_reads_second):
+            text = _("The raters are at work (%(count)d left).") % {"count": self._to_mark}
+            return self._step(text, _("See their progress"), "teacher:raters")
+        if counts["held"]:
+            text = _("The raters have only essays on hold left (%(count)d).") % {"count": counts["held"]}
+            return self._step(text, _("See those on hold"), "rater:disputes", only="held")
+        text = _("Essays waiting for the machine to decide on a second reading: %(waiting)s.")
+        return self._step(text % {"waiting": self._to_mark}, _("Review them"), "teacher:second_reader")
+
+    def _first_with(self, count: str) -> Prompt | None:
+        return next((each.prompt for each in self.prompts if each.counts[count]), None)
+
+    def _step(self, text: str, label: str, view: str, of: Prompt | None = None, **query: object) -> Step:
+        return Step(text, label, reverse(view, args=[(of or self.exam).pk], query=query))
+
+
+def standings(exams: Sequence[Exam], teacher: User) -> list[Standing]:
+    prefetch_related_objects(exams, "prompts")
+    prompts = [prompt for exam in exams for prompt in exam.prompts.all()]
+    counts = _count_essays(prompts, teacher)
+    for pile in piles_of(teacher, prompts):
+        counts[pile.prompt.pk].update(mine=pile.left - pile.held, mine_held=pile.held)
+    awaited = Assignment.objects.filter(essay__prompt__in=prompts, essay__characters__gt=0).unconfirmed()
+    for row in awaited.filter(essay__decision__scores__isnull=True).values("essay__prompt").annotate(**_SEAT_COUNTS):
+        counts[row.pop("essay__prompt")].update(row)
+    failed = Job.objects.for_class().failed().filter(prompt__in=prompts, method=F("prompt__method"))
+    for prompt_id in failed.values_list("prompt", flat=True):
+        counts[prompt_id]["failed"] += 1
+
+    raters = Counter(Rater.objects.available().filter(exam__in=exams).values_list("exam", flat=True))
+    links = RaterInvitation.objects.filter(exam__in=exams, marks_essays=True, expires_at__gt=timezone.now())
+    invited = Counter(links.values_list("exam", flat=True))
+    return [
+        Standing(
+            exam,
+            [PromptStanding(prompt, counts[prompt.pk]) for prompt in exam.prompts.all()],
+            raters[exam.pk],
+            invited[exam.pk],
+        )
+        for exam in exams
+    ]
+
+
+def _count_essays(prompts: Sequence[Prompt], teacher: User) -> dict[int, Counter[str]]:
+    """By prompt id."""
+    counts: dict[int, Counter[str]] = defaultdict(Counter)
+    attended = defaultdict(set)
+    for outcome in load_outcomes(prompts, teacher):
+        found = counts[outcome.prompt.pk]
+        found[outcome.status] += 1
+        found["essays"] += 1
+        found["settled"] += outcome.is_settled
+        found["corrected"] += outcome.corrected_since_marked
+        attended[outcome.prompt.exam_id].add(outcome.student_id)
+    for prompt in prompts:
+        counts[prompt.pk]["not_uploaded"] = len(attended[prompt.exam_id]) - counts[prompt.pk]["essays"]
+    return counts

@@ -1,0 +1,1 @@
+"""Getting the essays in, from files or by typing."""

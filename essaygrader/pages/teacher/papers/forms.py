@@ -1,0 +1,26 @@
+from django import forms
+from django.utils.translation import gettext_lazy as _
+
+from essaygrader.formats.cleaning import clean_id, clean_name
+from essaygrader.formats.limits import MAX_ID_CHARACTERS, MAX_NAME_CHARACTERS
+from essaygrader.pages.teacher.fields import WrittenField, check_length
+
+
+class EssayForm(forms.Form):
+    code = forms.CharField(label=_("Student ID"), max_length=MAX_ID_CHARACTERS)
+    name = forms.CharField(label=_("Name"), max_length=MAX_NAME_CHARACTERS, required=False)
+    text = WrittenField(
+        rows=12,
+        label=_("Essay"),
+        help_text=_(
+            "Type it as written, with ● for a character that does not exist. Leave it empty for a blank paper."
+        ),
+        required=False,
+        validators=[check_length],
+    )
+
+    def clean_code(self) -> str:
+        return self.fields["code"].clean(clean_id(self.cleaned_data["code"]))
+
+    def clean_name(self) -> str:
+        return clean_name(self.cleaned_data["name"])

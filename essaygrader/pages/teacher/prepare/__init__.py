@@ -1,0 +1,1 @@
+"""Setting an exam: its reference texts, prompts and rubric."""

@@ -1,0 +1,60 @@
+from copy import copy
+
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.translation import gettext as _
+
+from essaygrader.autoscore.inputs import can_score
+from essaygrader.exams.authoring import add_prompt, change_prompt, delete_prompt
+from essaygrader.exams.locking import require_unlocked
+from essaygrader.marking.models import Assignment
+from essaygrader.pages.lookups import teachers_exam, teachers_prompt
+from essaygrader.pages.request import Request
+from essaygrader.pages.teacher.prepare.forms import PromptForm, TrialForm
+from essaygrader.results.key_points import load_key_points
+
+
+def add(request: Request, exam_id: int) -> HttpResponse:
+    exam = teachers_exam(request, exam_id)
+    require_unlocked(exam)
+    form = PromptForm(exam, request.POST or None, request.FILES or None)
+    if form.is_valid():
+        prompt = add_prompt(exam, **form.cleaned_data)
+        messages.success(request, _("%(prompt)s was added.") % {"prompt": prompt.label})
+        return redirect("teacher:add_prompt" if "another" in request.POST else "teacher:exam", exam.pk)
+    return render(request, "teacher/prepare/add_prompt.html", {"exam": exam, "form": form})
+
+
+def show(request: Request, prompt_id: int) -> HttpResponse:
+    prompt = teachers_prompt(request, prompt_id)
+    context = {
+        "prompt": prompt,
+        "key_points": load_key_points([prompt])[prompt.pk],
+        "promoted": prompt.essays.filter(is_model_answer=True).select_related("student"),
+        "trial_form": TrialForm() if can_score(prompt, prompt.method) else None,
+    }
+    return render(request, "teacher/prepare/prompt.html", context)
+
+
+def edit(request: Request, prompt_id: int) -> HttpResponse:
+    prompt = teachers_prompt(request, prompt_id)
+    require_unlocked(prompt.exam)
+    form = PromptForm(prompt.exam, request.POST or None, request.FILES or None, instance=copy(prompt))
+    if form.is_valid():
+        change_prompt(prompt, request.user, **form.cleaned_data)
+        messages.success(request, _("Saved."))
+        return redirect("teacher:prompt", prompt.pk)
+    return render(request, "teacher/prepare/edit_prompt.html", {"prompt": prompt, "form": form})
+
+
+def delete(request: Request, prompt_id: int) -> HttpResponse:
+    prompt = teachers_prompt(request, prompt_id)
+    require_unlocked(prompt.exam)
+    if request.method == "POST":
+        delete_prompt(prompt, request.user)
+        messages.success(request, _("%(prompt)s was deleted.") % {"prompt": prompt.label})
+        return redirect("teacher:exam", prompt.exam_id)
+    marks = Assignment.objects.filter(essay__prompt=prompt).confirmed().count()
+    context = {"prompt": prompt, "essays": prompt.essays.count(), "marks": marks}
+    return render(request, "teacher/prepare/delete_prompt.html", context)

@@ -1,0 +1,1 @@
+"""Reading the results: tables of essays, the gradebook and the agreement report."""

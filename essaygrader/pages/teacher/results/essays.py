@@ -1,0 +1,118 @@
+"""A prompt's table of essays, and the page of one essay."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from django.core.paginator import Paginator
+from django.http import Http404, HttpResponse
+from django.shortcuts import render
+
+from essaygrader.autoscore.inputs import scored_axes
+from essaygrader.autoscore.labels import METHOD_NAMES, NOTES
+from essaygrader.exams.rubric import Axis
+from essaygrader.marking import piles
+from essaygrader.marking.models import SecondReading
+from essaygrader.marking.outcomes import Status, full_points
+from essaygrader.pages.lookups import teachers_essay, teachers_prompt
+from essaygrader.pages.request import Request
+from essaygrader.pages.teacher.results.table_query import SELECTIONS, TableQuery, is_far
+from essaygrader.results.agreement.reasons import Reason
+from essaygrader.results.agreement.statistics import headline
+from essaygrader.results.key_points import can_be_reviewed, load_key_points
+from essaygrader.results.rows import Row, load_rows, load_texts, rater_names
+
+ROWS_PER_PAGE = 100
+EXCERPT_LENGTH = 60
+
+
+def essay_table(request: Request, prompt_id: int) -> HttpResponse:
+    prompt = teachers_prompt(request, prompt_id)
+    query = TableQuery(prompt, request.GET)
+    axis, rows = query.shown_axis, load_rows(prompt, request.user)
+    page = Paginator(query.sort_rows(query.filter_rows(rows)), ROWS_PER_PAGE).get_page(request.GET.get("page"))
+    texts = load_texts(page)
+    outcomes = [row.outcome for row in rows if row.outcome]
+    machine = {row.outcome.essay_id: row.machine for row in rows if row.outcome and row.machine}
+    statuses = [row.status for row in rows]
+    context = {
+        "prompt": prompt,
+        "query": query,
+        "axis": axis,
+        "order": query.order,
+        "page": page,
+        "lines": [
+            {"row": row, "excerpt": texts.get(row.essay_id, "")[:EXCERPT_LENGTH], **_scores(row, axis)} for row in page
+        ],
+        "headline": headline(outcomes, machine, axis),
+        "essay_count": len(outcomes),
+        "settled_count": sum(outcome.is_settled for outcome in outcomes),
+        "disputed_count": statuses.count(Status.DISPUTED),
+        "hidden_count": statuses.count(Status.HIDDEN),
+        "statuses": [status for status in Status if status is not Status.HIDDEN or status in statuses],
+        "selections": SELECTIONS,
+        "has_names": any(row.student.name for row in rows),
+        "has_second": prompt.exam.raters_per_essay == 2 or any(row.marks(2) for row in rows),
+        "has_machine": prompt.has_scoring_basis and axis in scored_axes(prompt, prompt.method),
+        "mine": piles.progress(piles.pile(request.user, prompt)),
+    }
+    return render(request, "teacher/results/essays.html", context)
+
+
+def essay_page(request: Request, essay_id: int) -> HttpResponse:
+    essay = teachers_essay(request, essay_id)
+    prompt = essay.prompt
+    query, rows = TableQuery(prompt, request.GET), load_rows(prompt, request.user)
+    by_essay = {row.essay_id: row for row in rows}
+    if not (row := by_essay.get(essay.pk)) or not (outcome := row.outcome):
+        raise Http404
+    names, score = rater_names([row]), row.machine
+    previous, following = _neighbours(row, rows, query)
+    call = SecondReading.objects.filter(essay=essay).first() if outcome.second_needed else None
+    context = {
+        "prompt": prompt,
+        "essay": essay,
+        "row": row,
+        "outcome": outcome,
+        "score": score,
+        "is_hidden": outcome.status is Status.HIDDEN,
+        "to_mark": piles.pile(request.user, prompt).to_do().exists(),
+        "has_points_to_confirm": can_be_reviewed(outcome) and bool(load_key_points([prompt])[prompt.pk]),
+        "lines": [{"axis": axis, **_scores(row, axis)} for axis in prompt.axes],
+        "marks": [(mark, names[mark.rater_id]) for mark in outcome.marks],
+        "has_second": prompt.exam.raters_per_essay == 2 or bool(row.marks(2)),
+        "second_reasons": [Reason(code).label for code in call.reasons] if call else [],
+        "full_points": full_points(prompt),
+        "previous": previous,
+        "next": following,
+    }
+    if score:
+        context |= {
+            "method": METHOD_NAMES[prompt.method],
+            "sheet": prompt.sheets.filter(method=prompt.method).defer("scores").first(),
+            "notes": [NOTES[note] for note in score.notes],
+            "twin": by_essay.get(score.twin_id) if score.twin_id else None,
+        }
+    return render(request, "teacher/results/essay.html", context)
+
+
+def _scores(row: Row, axis: Axis) -> dict[str, Any]:
+    key, machine = axis.key, row.machine
+    final, mean = row.final.get(key), row.outcome.means.get(key) if row.outcome else None
+    return {
+        "first": row.marks(1).get(key),
+        "second": row.marks(2).get(key),
+        "final": final,
+        "mean": None if mean == final else mean,
+        "machine": machine.scores.get(key) if machine else None,
+        "value": machine.values.get(key) if machine else None,
+        "uncertainty": machine.uncertainties.get(key) if machine else None,
+        "is_far": is_far(row, axis),
+    }
+
+
+def _neighbours(row: Row, rows: Sequence[Row], query: TableQuery) -> tuple[Row | None, Row | None]:
+    """In the table that the teacher came from, even if this essay has since dropped out of its filter."""
+    kept = {each.essay_id for each in query.filter_rows(rows)} | {row.essay_id}
+    line = [None, *query.sort_rows(each for each in rows if each.outcome and each.essay_id in kept), None]
+    index = next(index for index, each in enumerate(line) if each is row)
+    return line[index - 1], line[index + 1]

@@ -1,0 +1,1 @@
+"""Giving the results out: feedback sheets and exports."""

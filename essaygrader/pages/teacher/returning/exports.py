@@ -1,0 +1,50 @@
+from collections import Counter
+from collections.abc import Sequence
+
+from django.http import Http404, HttpResponse
+from django.shortcuts import render
+from django.utils.http import content_disposition_header
+from django.views.decorators.http import require_GET
+
+from essaygrader.exams.models import Exam
+from essaygrader.marking.outcomes import Status, load_outcomes
+from essaygrader.pages.lookups import teachers_exam
+from essaygrader.pages.request import Request
+from essaygrader.results.exports.files import EXPORTS, export_file
+from essaygrader.results.key_points import can_be_reviewed, load_confirmed, load_key_points
+from essaygrader.results.sheets import Choices
+
+
+def exam_exports(request: Request, exam_id: int) -> HttpResponse:
+    exam = teachers_exam(request, exam_id)
+    prompts = list(exam.prompts.all())
+    outcomes, points = load_outcomes(prompts, request.user), load_key_points(prompts)
+    confirmed = load_confirmed(outcomes, points)
+    written = Counter(outcome.prompt.pk for outcome in outcomes if can_be_reviewed(outcome))
+    done = Counter(outcome.prompt.pk for outcome in outcomes if outcome.essay_id in confirmed)
+    context = {
+        "exam": exam,
+        "prompts": prompts,
+        "exports": EXPORTS,
+        "choices": Choices(),
+        "has_essays": bool(outcomes),
+        "reviews": [
+            (each, done[each.pk], written[each.pk]) for each in prompts if points[each.pk] and written[each.pk]
+        ],
+        "hidden_count": sum(outcome.status is Status.HIDDEN for outcome in outcomes),
+        "unfinished_count": sum(not outcome.is_settled for outcome in outcomes),
+    }
+    return render(request, "teacher/returning/exports.html", context)
+
+
+@require_GET
+def download(request: Request, exam_id: int, kind: str, extension: str) -> HttpResponse:
+    return attachment(request, [teachers_exam(request, exam_id)], kind, extension)
+
+
+def attachment(request: Request, exams: Sequence[Exam], kind: str, extension: str) -> HttpResponse:
+    if kind not in EXPORTS or extension not in EXPORTS[kind].extensions:
+        raise Http404
+    file = export_file(exams, EXPORTS[kind], extension, request.user)
+    disposition = content_disposition_header(as_attachment=True, filename=file.name)
+    return HttpResponse(file.content, file.content_type, headers={"Content-Disposition": disposition})

@@ -1,0 +1,38 @@
+from django.core.paginator import Paginator
+from django.http import Http404, HttpResponse
+from django.shortcuts import render
+from django.template.loader import render_to_string
+
+from essaygrader.pages.lookups import teachers_exam
+from essaygrader.pages.request import Request
+from essaygrader.results.rows import load_candidates
+from essaygrader.results.sheets import Choices, build_sheets, legends
+
+ESSAYS_PRINTED_AT_ONCE = 400
+
+
+def sheets(request: Request, exam_id: int) -> HttpResponse:
+    exam = teachers_exam(request, exam_id)
+    asked, prompts = request.GET, list(exam.prompts.all())
+    printed = [prompt for prompt in prompts if str(prompt.number) in asked.getlist("prompt")] or prompts
+    choices = Choices(*(name in asked.getlist("show") for name in Choices._fields)) if "show" in asked else Choices()
+    students = load_candidates(exam.students.all())
+    if "student" in asked:
+        students = [student for student in students if str(student.id) == asked["student"]]
+        if not students:
+            raise Http404
+    else:
+        students = [student for student in students if student.attended]
+    page = Paginator(students, max(1, ESSAYS_PRINTED_AT_ONCE // max(1, len(printed)))).get_page(asked.get("page"))
+    built = build_sheets(printed, list(page), request.user, choices)
+    context = {
+        "exam": exam,
+        "prompts": prompts,
+        "printed": printed,
+        "choices": choices,
+        "page": page,
+        "sheets": built,
+        "unfinished_count": sum(sheet.is_unfinished for sheet in built),
+        "legend": render_to_string("teacher/returning/_legend.html", {"legends": legends(printed)}),
+    }
+    return render(request, "teacher/returning/sheets.html", context)

@@ -1,0 +1,10 @@
+from django.urls import path
+
+from essaygrader.pages.teacher.returning import exports, key_points, sheets
+
+urlpatterns = [
+    path("exams/<int:exam_id>/exports/", exports.exam_exports, name="exports"),
+    path("exams/<int:exam_id>/exports/<slug:kind>.<slug:extension>", exports.download, name="download"),
+    path("exams/<int:exam_id>/sheets/", sheets.sheets, name="sheets"),
+    path("prompts/<int:prompt_id>/key-points/", key_points.review_key_points, name="key_points"),
+]

@@ -1,0 +1,101 @@
+"""An exam's settings, and the ends that it can come to."""
+
+from typing import Any
+
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+from django.utils.translation import gettext
+from django.views.decorators.http import require_http_methods, require_POST
+
+from essaygrader.exams.models import Essay, Exam
+from essaygrader.history.models import Event
+from essaygrader.marking import lifecycle
+from essaygrader.marking.models import Assignment
+from essaygrader.pages.lookups import teachers_exam
+from essaygrader.pages.request import Request
+from essaygrader.pages.teacher.next_steps import standings
+from essaygrader.pages.teacher.settings.forms import CopyForm, DeleteForm, SettingsForm, UnlockForm
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+def settings(request: Request, exam_id: int) -> HttpResponse:
+    exam = teachers_exam(request, exam_id)
+    if request.method != "POST":
+        return _page(request, exam)
+    form = SettingsForm(request.POST)
+    if not form.is_valid():
+        return _page(request, exam, form=form)
+    lifecycle.change_settings(exam, request.user, **form.cleaned_data)
+    messages.success(request, gettext("The settings are saved."))
+    return redirect("teacher:settings", exam.pk)
+
+
+@require_POST
+def lock(request: Request, exam_id: int) -> HttpResponse:
+    exam = teachers_exam(request, exam_id)
+    lifecycle.lock_exam(exam, request.user)
+    messages.success(request, gettext("The exam is locked."))
+    return redirect("teacher:settings", exam.pk)
+
+
+@require_POST
+def unlock(request: Request, exam_id: int) -> HttpResponse:
+    exam = teachers_exam(request, exam_id)
+    form = UnlockForm(request.POST)
+    if not form.is_valid():
+        return _page(request, exam, unlock_form=form)
+    lifecycle.unlock_exam(exam, request.user, form.cleaned_data["reason"])
+    messages.success(request, gettext("The exam is unlocked."))
+    return redirect("teacher:settings", exam.pk)
+
+
+@require_POST
+def archive(request: Request, exam_id: int) -> HttpResponse:
+    exam = teachers_exam(request, exam_id)
+    lifecycle.archive_exam(exam, request.user, wanted=request.POST.get("wanted") != "0")
+    return redirect("teacher:settings", exam.pk)
+
+
+@require_POST
+def copy(request: Request, exam_id: int) -> HttpResponse:
+    exam = teachers_exam(request, exam_id)
+    form = CopyForm(request.POST, auto_id="copy_%s")
+    if not form.is_valid():
+        return _page(request, exam, copy_form=form)
+    new = lifecycle.copy_exam(exam, request.user, **form.cleaned_data)
+    messages.success(request, gettext("This is the copy. It has no essays yet."))
+    return redirect("teacher:exam", new.pk)
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+def delete(request: Request, exam_id: int) -> HttpResponse:
+    exam = teachers_exam(request, exam_id)
+    form = DeleteForm(request.POST if request.method == "POST" else None)
+    if form.is_valid():
+        lifecycle.delete_exam(exam, request.user)
+        messages.success(request, gettext("Deleted “%(title)s”.") % {"title": exam.title})
+        return redirect("home")
+    losses = {
+        gettext("Prompts"): exam.prompts.count(),
+        gettext("Students"): exam.students.count(),
+        gettext("Essays"): Essay.objects.filter(prompt__exam=exam).count(),
+        gettext("Raters' marks"): Assignment.objects.filter(essay__prompt__exam=exam).confirmed().count(),
+        gettext("History entries"): Event.objects.filter(exam_id=exam.pk).count(),
+    }
+    return render(request, "teacher/settings/delete.html", {"exam": exam, "form": form, "losses": losses})
+
+
+def _page(request: Request, exam: Exam, **shown: Any) -> HttpResponse:
+    counts = standings([exam], request.user)[0].counts
+    copy_title = gettext("Copy of %(title)s") % {"title": exam.title[:180]}
+    context = {
+        "exam": exam,
+        "unfinished": counts["essays"] - counts["settled"],
+        "corrected": counts["corrected"],
+        "not_uploaded": counts["not_uploaded"],
+        "form": SettingsForm(instance=exam),
+        "unlock_form": UnlockForm(),
+        "copy_form": CopyForm(initial={"title": copy_title}, auto_id="copy_%s"),
+    }
+    return render(request, "teacher/settings/settings.html", context | shown)

@@ -1,0 +1,46 @@
+from typing import Any
+
+from django import template
+
+from essaygrader.autoscore.scores import load_machine_scores
+from essaygrader.exams.models import Essay
+from essaygrader.exams.rubric import Axis
+from essaygrader.marking.models import Decision, Deduction
+from essaygrader.marking.outcomes import Outcome, Status
+from essaygrader.pages.rater.forms import DecisionForm
+from essaygrader.pages.teacher.marking.forms import AnchorForm, DeductionForm
+
+register = template.Library()
+
+
+@register.filter
+def levels(axis: Axis) -> list[tuple[int, str]]:
+    """Every score on the axis, lowest first, with what earns it."""
+    return [(score, axis.levels.get(str(score), "")) for score in axis.scale]
+
+
+@register.inclusion_tag("teacher/marking/_essay_controls.html")
+def essay_controls(essay: Essay, outcome: Outcome) -> dict[str, Any]:
+    """Decide, deduct, pin as an anchor, send back or keep the marks."""
+    prompt = outcome.prompt
+    deduction = Deduction.objects.filter(essay=essay).values("points", "reason").first()
+    controls = {
+        "essay": essay,
+        "outcome": outcome,
+        "exam": prompt.exam,
+        "deduction": deduction,
+        "deduction_form": DeductionForm(prompt, initial=deduction),
+    }
+    if outcome.status in (Status.HIDDEN, Status.BLANK):
+        return controls
+    decision = Decision.objects.filter(essay=essay).select_related("decider").first()
+    pinned = {anchor.axis: anchor for anchor in essay.anchors.all()}
+    likely = next((f"{key}:{score}" for key, score in outcome.final.items() if key not in pinned), None)
+    return controls | {
+        "is_open": True,
+        "decision": decision,
+        "decision_form": DecisionForm(outcome, decision),
+        "beside_machine": bool(load_machine_scores([outcome])),
+        "anchors": [(axis, pinned[axis.key]) for axis in prompt.axes if axis.key in pinned],
+        "anchor_form": AnchorForm(prompt.axes, initial={"level": likely}),
+    }

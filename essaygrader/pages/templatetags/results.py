@@ -1,0 +1,37 @@
+from typing import Any
+
+from django import template
+from django.template import RequestContext
+from django.urls import reverse
+from django.utils.html import format_html
+
+from essaygrader.marking.outcomes import Status
+from essaygrader.results.figures import figure
+from essaygrader.results.rows import Row, machine_state
+
+register = template.Library()
+register.filter(figure)
+register.filter(machine_state)
+
+
+@register.simple_tag(takes_context=True)
+def sort_header(context: RequestContext, label: str, key: Any, css: str = "") -> str:
+    """A column heading that sorts by `key`, and then the other way. The page gives its present `order`."""
+    direction = {str(key): "ascending", f"-{key}": "descending"}.get(context["order"], "none")
+    query = context.request.GET.copy()
+    query.pop("page", None)
+    query["sort"] = f"-{key}" if direction == "ascending" else str(key)
+    heading = '<th scope="col" class="{}" aria-sort="{}"><a id="sort-{}" href="?{}">{}</a></th>'
+    return format_html(heading, css, direction, key, query.urlencode(), label)
+
+
+@register.simple_tag
+def points_cell(row: Row) -> str:
+    """An essay's points, or why it has none, as a link to it."""
+    status, points = row.status, row.points
+    cell = "" if points is None else figure(points)
+    if status is not Status.FINAL:
+        cell = format_html('<span class="badge {}">{}</span> {}', status, status.label, cell)
+    if not row.outcome:
+        return cell
+    return format_html('<a href="{}">{}</a>', reverse("teacher:essay", args=[row.essay_id]), cell)

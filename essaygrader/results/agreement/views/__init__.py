@@ -1,1 +1,0 @@
-"""The agreement report, the second reader and the comparison of methods."""

@@ -1,0 +1,32 @@
+"""Who may use each URL. A new URL needs a line here."""
+
+from tests.pages.access.world import ACCOUNTS
+
+LOGGED_IN = set(ACCOUNTS)
+EVERYONE = {*LOGGED_IN, "anonymous"}
+ADMIN = {"admin"}
+TEACHER = {"admin", "teacher"}
+
+RULES = [
+    (EVERYONE, "", "login language healthz"),
+    # Whoever holds the link.
+    (EVERYONE, "", "welcome reset"),
+    (EVERYONE, "rater", "join"),
+    (LOGGED_IN, "", "home account logout"),
+    (ADMIN, "admin", "accounts account make_reset_link withdraw_invitation status backup exports download demo"),
+    (TEACHER | {"outside_teacher"}, "teacher", "new_exam"),
+    (TEACHER, "teacher", "exam add_reference edit_reference delete_reference rubric prompt_rubric"),
+    (TEACHER, "teacher", "add_prompt prompt edit_prompt delete_prompt scoring_status trial start_trial"),
+    (TEACHER, "teacher", "upload upload_template preview add_essay edit_essay delete_essay promote"),
+    (TEACHER, "teacher", "raters invite cancel_invitations mark_too add_colleague reassign change_duties remove_rater"),
+    (TEACHER, "teacher", "withdraw_decision deduct anchor send_back keep_marks second_reader call_raters"),
+    (TEACHER, "teacher", "essays essay gradebook agreement prompt_agreement methods pick_method answer_key"),
+    (TEACHER, "teacher", "exports download sheets key_points"),
+    (TEACHER, "teacher", "settings lock unlock archive copy delete_exam history"),
+    (TEACHER, "rater", "decide"),
+    (TEACHER | {"third_reader"}, "rater", "disputes third_reading"),
+    (TEACHER | {"rater", "other_rater"}, "rater", "start pile phrases"),
+    ({"rater"}, "rater", "mark save"),
+]
+
+ALLOWED = {f"{app}:{name}".lstrip(":"): people for people, app, names in RULES for name in names.split()}

@@ -1,0 +1,107 @@
+"""An exam with something behind every URL, in which every text that a user typed looks like markup."""
+
+from dataclasses import replace
+
+from django.urls import URLResolver, get_resolver, reverse
+
+from essaygrader.accounts.changes import issue_password_reset
+from essaygrader.accounts.models import Invitation, Role, User
+from essaygrader.autoscore.queueing import request_trial
+from essaygrader.exams.authoring import add_reference
+from essaygrader.exams.essays import enrol, save_essays
+from essaygrader.exams.models import Exam
+from essaygrader.exams.rubric import four_axes, stored
+from essaygrader.formats.archives import File
+from essaygrader.intake.models import Upload
+from essaygrader.marking.allocation import add_rater
+from essaygrader.marking.anchors import pin_anchor
+from essaygrader.marking.decisions import decide, deduct
+from essaygrader.marking.models import RaterInvitation
+from tests.factories import ANSWERS, make_exam, make_prompt, make_user, rate, run_jobs
+
+MARKUP = "=\"' intruder=1></textarea><intruder>"
+ACCOUNTS = {
+    "admin": Role.ADMIN,
+    "teacher": Role.TEACHER,
+    "rater": Role.RATER,
+    "other_rater": Role.RATER,
+    "third_reader": Role.RATER,
+    "outside_teacher": Role.TEACHER,
+    "outside_rater": Role.RATER,
+}
+
+
+def routes(patterns=None, prefix=""):
+    """Every URL's name, with the names of its parameters."""
+    found = {}
+    for each in get_resolver().url_patterns if patterns is None else patterns:
+        if isinstance(each, URLResolver):
+            found |= routes(each.url_patterns, f"{each.namespace}:" if each.namespace else prefix)
+        else:
+            found[f"{prefix}{each.name}"] = list(each.pattern.converters)
+    return found
+
+
+class World:
+    def __init__(self):
+        self.people = {name: make_user(name, role) for name, role in ACCOUNTS.items()}
+        User.objects.update(name=MARKUP)
+        for user in self.people.values():
+            user.refresh_from_db()
+        admin, teacher, rater, other_rater, third_reader, outside_teacher, outside_rater = self.people.values()
+        make_exam(outside_teacher, [outside_rater])
+
+        exam = self.exam = make_exam(teacher, [rater, other_rater], title=MARKUP, blind=False)
+        axes = [replace(axis, name=MARKUP, description=MARKUP, levels={"5": MARKUP}) for axis in four_axes()]
+        Exam.objects.filter(pk=exam.pk).update(rubric=stored(axes))
+        exam.refresh_from_db()
+        add_rater(exam, third_reader, teacher, marks_essays=False, settles_disputes=True)
+        reference = add_reference(exam, MARKUP, MARKUP)
+        answer = f"都市の気温が高くなる{MARKUP}現象。"
+        texts = {"title": MARKUP, "question": MARKUP, "model_answers": [answer], "key_points": [answer]}
+        prompt = self.prompt = make_prompt(exam, reference=reference, **texts)
+        disputed = self._mark_a_class(teacher, rater, other_rater)
+        for author in (teacher, admin):
+            request_trial(prompt, author, answer)
+        run_jobs()
+
+        table = f"学籍番号\t氏名\t回答\n{MARKUP}\t{MARKUP}\t{answer}\n"
+        upload = Upload(exam=exam, user=teacher, kind=Upload.Kind.ESSAYS)
+        upload.files = [File(f"{MARKUP.replace('/', '')}.tsv", table.encode())]
+        upload.save()
+        self.tokens = {
+            "welcome": Invitation.issue(role=Role.RATER),
+            "reset": issue_password_reset(rater, admin),
+            "rater:join": RaterInvitation.issue(exam=exam, inviter=teacher),
+        }
+        self.parameters = {
+            "exam_id": exam.pk,
+            "prompt_id": prompt.pk,
+            "essay_id": disputed.pk,
+            "reference_id": reference.pk,
+            "user_id": rater.pk,
+            "invitation_id": Invitation.objects.get().pk,
+            "upload_id": upload.pk,
+            "token": disputed.assignments.get(rater=rater).token,
+            "kind": "full",
+            "extension": "csv",
+        }
+
+    def _mark_a_class(self, teacher, rater, other_rater):
+        students = enrol(self.exam, {f"{MARKUP}{n}": MARKUP for n in range(5)}).values()
+        texts = {student: MARKUP + answer["text"] for student, answer in zip(students, ANSWERS, strict=False)}
+        save_essays(self.prompt, texts, teacher)
+        disputed, decided, agreed, corrected, _unmarked = self.prompt.essays.order_by("pk")
+        for essay, scores in {disputed: (1, 5), decided: (5, 1), agreed: (4, 4), corrected: (2, 2)}.items():
+            rate(essay, rater, scores[0], MARKUP)
+            rate(essay, other_rater, scores[1], MARKUP)
+        decide(decided, {axis.key: 3 for axis in self.prompt.axes}, MARKUP, teacher)
+        deduct(disputed, 1, MARKUP, teacher)
+        pin_anchor(agreed, self.prompt.axes[0], 4, MARKUP, teacher)
+        save_essays(self.prompt, {corrected.student: corrected.text + MARKUP}, teacher)
+        self.exam.phrases.create(author=rater, text=MARKUP)
+        return disputed
+
+    def url(self, name):
+        values = self.parameters | ({"token": self.tokens[name]} if name in self.tokens else {})
+        return reverse(name, kwargs={parameter: values[parameter] for parameter in routes()[name]})

@@ -1,0 +1,1 @@
+from tests.results.fixtures import english_rubric, marked, visit  # noqa: F401

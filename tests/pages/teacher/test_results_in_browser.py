@@ -1,0 +1,48 @@
+import io
+
+import pytest
+from django.urls import reverse
+from playwright.sync_api import expect
+from pypdf import PdfReader
+
+from essaygrader.results.models import ConfirmedPoints
+from tests.factories import ANSWERS, add_essays, make_prompt, run_jobs
+
+pytestmark = pytest.mark.browser
+
+
+def test_the_table_refreshes_when_scores_arrive_and_keeps_what_is_being_typed(page_of, teacher, prompt, marked):
+    page = page_of(teacher)
+    page.goto(reverse("teacher:essays", args=[prompt.pk], query={"status": "final"}))
+    page.get_by_role("searchbox").fill("入力中")
+    expect(page.locator("#essays .machine b")).to_have_count(0)
+    run_jobs()
+    expect(page.locator("#essays .machine b")).to_have_count(2)
+    expect(page.locator("#headline")).to_contain_text("n = 2")
+    expect(page.get_by_role("searchbox")).to_have_value("入力中")
+
+
+def test_a_class_is_confirmed_with_a_click_a_page(page_of, teacher, prompt):
+    add_essays(prompt, 12)
+    run_jobs()
+    page = page_of(teacher, locale="en")
+    page.goto(reverse("teacher:exports", args=[prompt.exam_id]))
+    page.get_by_role("link", name="Q1").click()
+    page.get_by_role("button", name="Confirm these and go on").click()
+    page.get_by_role("button", name="Confirm and finish").click()
+    expect(page.get_by_text("12 of 12 confirmed")).to_be_visible()
+    assert ConfirmedPoints.objects.count() == 12
+
+
+def test_each_sheet_is_one_page_unless_that_would_cut_it(page_of, teacher, exam):
+    def essay(length):
+        return "".join(answer["text"] for answer in ANSWERS * 2)[:length] + "END"
+
+    for _ in range(3):
+        add_essays(make_prompt(exam), [essay(100), essay(600), essay(1200), essay(4000)])
+    page = page_of(teacher)
+    page.goto(reverse("teacher:sheets", args=[exam.pk]))
+    expect(page.locator("#overlong span")).to_have_text("S0004")
+    pages = [each.extract_text() for each in PdfReader(io.BytesIO(page.pdf(prefer_css_page_size=True))).pages]
+    assert [f"S000{number}" in text for number, text in enumerate(pages[:4], 1)] == [True] * 4
+    assert "".join("".join(pages).split()).count("END") == 12

@@ -2,21 +2,15 @@
 
 import csv
 import io
-import json
 import random
-from importlib.resources import files
-from typing import Any
+
+from essaygrader.demo import demo_lines
 
 CHARACTERS = 250
 
 
-def demo_rows(name: str) -> list[dict[str, Any]]:
-    # Not through essaygrader.demo, which would start Django.
-    return [json.loads(line) for line in (files("essaygrader") / "demo" / f"{name}.jsonl").read_bytes().splitlines()]
-
-
 def new_essays(count: int, seed: object = 0) -> list[str]:
-    sentences = [f"{part}。" for answer in demo_rows("answers") for part in answer["text"].split("。") if part]
+    sentences = [f"{part}。" for answer in demo_lines("answers") for part in answer["text"].split("。") if part]
     draw = random.Random(str(seed))
     return ["".join(draw.sample(sentences, 15))[:CHARACTERS] for _ in range(count)]
 

@@ -8,21 +8,21 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client
 from django.urls import reverse
 
-from benchmarks.essays import demo_rows
 from essaygrader.accounts.models import Role, User
 from essaygrader.autoscore.jobs import run_job
 from essaygrader.autoscore.models import Job
+from essaygrader.demo import demo_lines
 from essaygrader.exams.authoring import add_prompt, add_reference, create_exam
 from essaygrader.exams.models import Exam
 from essaygrader.marking.allocation import add_rater
+from essaygrader.marking.marks import NewMark, confirm_marks
 from essaygrader.marking.models import Assignment
-from essaygrader.marking.ratings import Entry, confirm_ratings
 
 
 def new_exam(prompts: int = 1, role: str = Role.TEACHER) -> Exam:
     """An exam with a teacher and two raters of its own. Each prompt has four key points."""
     teacher, *raters = (User.objects.create(username=uuid4().hex, role=each) for each in (role, Role.RATER, Role.RATER))
-    exam, sample = create_exam(teacher, title="小論文試験"), demo_rows("prompts")[1]
+    exam, sample = create_exam(teacher, title="小論文試験"), demo_lines("prompts")[1]
     reference = add_reference(exam, "講義", sample["reference_text"])
     for rater in raters:
         add_rater(exam, rater, teacher)
@@ -54,12 +54,12 @@ def rate_all(exam: Exam) -> None:
     """Two raters who mostly agree."""
     draw = random.Random(0)
     for prompt in exam.prompts.all():
-        entries = []
+        new_marks = []
         for each in Assignment.objects.filter(essay__prompt=prompt).select_related("essay__student"):
             level = random.Random(each.essay_id).randint(1, 5)
             marks = {axis.key: min(5, max(1, round(draw.gauss(level, 0.4)))) for axis in prompt.axes}
-            entries.append(Entry(each, marks))
-        confirm_ratings(prompt, entries, exam.teachers.get())
+            new_marks.append(NewMark(each, marks))
+        confirm_marks(prompt, new_marks, exam.teachers.get())
 
 
 def run_jobs() -> None:

@@ -1,29 +1,23 @@
 """Build exams the way the product does, in a line or two."""
 
-import json
 from itertools import cycle, islice
-
-from django.conf import settings
 
 from essaygrader.accounts.models import Role, User
 from essaygrader.autoscore.jobs import run_job
 from essaygrader.autoscore.models import Job
+from essaygrader.demo import demo_lines
 from essaygrader.exams.authoring import add_prompt, create_exam
 from essaygrader.exams.essays import enrol, save_essays
 from essaygrader.marking.allocation import add_rater
+from essaygrader.marking.marks import NewMark, confirm_marks
 from essaygrader.marking.models import Assignment
-from essaygrader.marking.ratings import Entry, confirm_ratings
 
 PASSWORD = "correct-horse-staple"
 
 
-def demo_rows(name):
-    lines = (settings.PACKAGE / "demo" / f"{name}.jsonl").read_text(encoding="utf-8").splitlines()
-    return [row for row in map(json.loads, lines) if row["prompt_id"] == "heat-1"]
-
-
-[SAMPLE] = demo_rows("prompts")
-ANSWERS = demo_rows("answers")
+[SAMPLE], ANSWERS = (
+    [line for line in demo_lines(name) if line["prompt_id"] == "heat-1"] for name in ("prompts", "answers")
+)
 
 
 def make_user(username, role=Role.RATER):
@@ -54,8 +48,8 @@ def rate(essay, rater, scores, comment=""):
     """`scores` is one number for every axis, or one for each."""
     keys = [axis.key for axis in essay.prompt.axes]
     scores = [scores] * len(keys) if isinstance(scores, int) else scores
-    entry = Entry(Assignment.objects.get(essay=essay, rater=rater), dict(zip(keys, scores, strict=True)), comment)
-    confirm_ratings(essay.prompt, [entry], rater)
+    mark = NewMark(Assignment.objects.get(essay=essay, rater=rater), dict(zip(keys, scores, strict=True)), comment)
+    confirm_marks(essay.prompt, [mark], rater)
 
 
 def run_jobs():

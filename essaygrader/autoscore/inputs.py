@@ -7,6 +7,7 @@ from hashlib import blake2b
 import scoring
 from essaygrader import __version__
 from essaygrader.environment import scoring_options
+from essaygrader.exams.essays import load_model_answers
 from essaygrader.exams.models import Prompt
 from essaygrader.exams.rubric import Axis
 
@@ -31,10 +32,9 @@ def can_score(prompt: Prompt, method: str) -> bool:
 
 
 def library_prompt(prompt: Prompt, method: str) -> scoring.Prompt:
-    promoted = prompt.essays.filter(is_model_answer=True).order_by("pk").values_list("text", flat=True)
     basis = scoring.Prompt(
         question=prompt.question,
-        model_answers=[*prompt.model_answers, *promoted],
+        model_answers=load_model_answers([prompt])[prompt.pk],
         reference_text=prompt.reference.text if prompt.reference else "",
         key_points=prompt.key_points,
         language=prompt.exam.language,

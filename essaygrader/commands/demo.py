@@ -7,7 +7,7 @@ def demo() -> None:
     from essaygrader.startup import open_installation
 
     open_installation()
-    from essaygrader.demo import load_demo
+    from essaygrader.demo.exam import load_demo
 
     _, passwords = load_demo()
     click.echo("The demo's essays are model-written and model-labelled. `serve` scores them. Log in as:", err=True)

@@ -38,7 +38,7 @@ def enrol(exam: Exam, names: Mapping[str, str], *, on_roster: bool = False) -> d
 
 
 def save_essays(prompt: Prompt, texts: Mapping[Student, str], actor: User) -> Saved:
-    """Add or correct essays, whose text is already cleaned. Ratings stay, and unchanged text changes nothing."""
+    """Add or correct essays, whose text is already cleaned. Marks stay, and unchanged text changes nothing."""
     with changing(prompt.exam_id):
         known = {essay.student_id: essay for essay in prompt.essays.all()}
         saved, events = Saved([], []), []
@@ -90,6 +90,15 @@ def use_as_model_answer(essay: Essay, wanted: bool, actor: User) -> None:
         action = Action.ESSAY_PROMOTED if wanted else Action.ESSAY_DEMOTED
         essay_event(essay, actor, action).save()
         outdate([essay.prompt])
+
+
+def load_model_answers(prompts: Sequence[Prompt]) -> dict[int, list[str]]:
+    """By prompt id, in one query: what the teacher wrote, then the essays that they promoted."""
+    answers = {prompt.pk: list(prompt.model_answers) for prompt in prompts}
+    promoted = Essay.objects.filter(prompt__in=prompts, is_model_answer=True).order_by("pk")
+    for prompt_id, text in promoted.values_list("prompt", "text"):
+        answers[prompt_id].append(text)
+    return answers
 
 
 def essay_event(essay: Essay, actor: User, action: Action, before: object = None, after: object = None) -> Event:

@@ -8,7 +8,7 @@ from django.dispatch import Signal
 from essaygrader.exams.models import Prompt
 
 prompt_changed = Signal()
-"""A prompt's essays, references or ratings changed. Sent with `prompt`, and `essays=True` if its essays did."""
+"""A prompt's essays, references or marks changed. Sent with `prompt`, and `essays=True` if its essays did."""
 
 
 def outdate(prompts: Iterable[Prompt]) -> None:

@@ -1,1 +1,1 @@
-"""What people decide: assignments, ratings, third readings and final scores."""
+"""What people decide: assignments, marks, third readings and final scores."""

@@ -15,9 +15,9 @@ from essaygrader.exams.locking import ExamLockedError, changing
 from essaygrader.exams.models import Exam, Prompt
 from essaygrader.exams.signals import prompt_changed
 from essaygrader.history.models import Action, Event
+from essaygrader.marking.marks import on_record
 from essaygrader.marking.models import Assignment, AssignmentQuerySet, Rater
 from essaygrader.marking.outcomes import raters_needed
-from essaygrader.marking.ratings import on_record
 
 
 @receiver(prompt_changed)

@@ -6,9 +6,9 @@ from essaygrader.exams.locking import changing
 from essaygrader.exams.models import Essay, Prompt
 from essaygrader.exams.rubric import Axis
 from essaygrader.history.models import Action
+from essaygrader.marking.marks import on_record
 from essaygrader.marking.models import Anchor
 from essaygrader.marking.outcomes import Status, load_outcomes
-from essaygrader.marking.ratings import on_record
 
 
 def pin_anchor(essay: Essay, axis: Axis, level: int, note: str, actor: User) -> None:

@@ -11,8 +11,8 @@ from essaygrader.exams.rubric import Scores
 from essaygrader.exams.signals import prompt_changed
 from essaygrader.history.models import Action
 from essaygrader.marking.allocation import allocate, vacate
+from essaygrader.marking.marks import on_record, require_complete
 from essaygrader.marking.models import Decision, Deduction
-from essaygrader.marking.ratings import on_record, require_complete
 
 
 def decide(essay: Essay, scores: Scores, reason: str, actor: User, *, assisted: bool = False) -> None:
@@ -22,7 +22,7 @@ def decide(essay: Essay, scores: Scores, reason: str, actor: User, *, assisted: 
         axes = essay.prompt.axes
         require_complete(axes, scores)
         old = Decision.objects.filter(essay=essay).first()
-        was_rater = essay.ratings.filter(rater=actor).exists()
+        was_rater = essay.mark_revisions.filter(rater=actor).exists()
         Decision.objects.update_or_create(
             essay=essay,
             defaults={

@@ -8,8 +8,8 @@ from django.utils import timezone
 from essaygrader.errors import still_there
 from essaygrader.exams.locking import changing
 from essaygrader.exams.rubric import Scores
+from essaygrader.marking.marks import NewMark, confirm_marks, fitting
 from essaygrader.marking.models import Assignment
-from essaygrader.marking.ratings import Entry, confirm_ratings, fitting
 
 MAX_COMMENT_CHARACTERS = 2000
 
@@ -67,7 +67,7 @@ def save_work(assignment: Assignment, save: Save, changed_by_suggestion: bool = 
             raise SavedElsewhereError(assignment)
         if save.intent is Intent.CONFIRM:
             assignment.assisted |= changed_by_suggestion
-            confirm_ratings(prompt, [Entry(assignment, save.scores, save.comment)], assignment.rater)
+            confirm_marks(prompt, [NewMark(assignment, save.scores, save.comment)], assignment.rater)
         else:
             confirmed = {"scores": assignment.scores or {}, "comment": assignment.comment}
             assignment.draft = None if work == confirmed else work

@@ -1,12 +1,12 @@
 """An exam as a whole: its settings, and locking, copying, archiving and deleting it."""
 
-from typing import Any, TypeVar
+from typing import Any
 
 from django.db import transaction
-from django.db.models import Model
 from django.utils import timezone
 
 from essaygrader.accounts.models import User
+from essaygrader.errors import Stored
 from essaygrader.exams.authoring import create_exam, update
 from essaygrader.exams.locking import changing
 from essaygrader.exams.models import Exam, Prompt, Student
@@ -14,8 +14,6 @@ from essaygrader.exams.signals import outdate, prompt_changed
 from essaygrader.history.models import Action, Event
 from essaygrader.marking.allocation import add_rater, reallocate
 from essaygrader.marking.models import Assignment, Phrase
-
-Row = TypeVar("Row", bound=Model)
 
 
 @transaction.atomic
@@ -93,7 +91,7 @@ def delete_exam(exam: Exam, actor: User) -> None:
         exam.delete()
 
 
-def _duplicate(row: Row, **changes: Any) -> Row:
+def _duplicate(row: Stored, **changes: Any) -> Stored:
     values = {field.attname: getattr(row, field.attname) for field in row._meta.concrete_fields}
     return type(row)(**{**values, "id": None, **changes})
 

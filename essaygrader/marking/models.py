@@ -105,15 +105,18 @@ class Assignment(models.Model):
         return self.draft or {"scores": self.scores or {}, "comment": self.comment}
 
 
-class Rating(models.Model):
-    """Marks as they were confirmed at one moment. Rows are only ever added."""
+class MarkRevision(models.Model):
+    """A mark as it was confirmed at one moment. Rows are only ever added, so they outlast a seat that is vacated."""
 
-    essay = models.ForeignKey(Essay, on_delete=models.CASCADE, related_name="ratings")
+    essay = models.ForeignKey(Essay, on_delete=models.CASCADE, related_name="mark_revisions")
     rater = models.ForeignKey(User, on_delete=models.PROTECT, related_name="+")
     scores = models.JSONField()
     comment = models.TextField(blank=True)
     assisted = models.BooleanField(default=False)
     at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        db_table = "marking_rating"
 
 
 class Decision(models.Model):

@@ -8,17 +8,17 @@ from essaygrader.accounts.models import User
 from essaygrader.exams.locking import changing
 from essaygrader.exams.models import Essay, Exam
 from essaygrader.exams.rubric import Scores
+from essaygrader.marking.marks import NewMark, confirm_marks
 from essaygrader.marking.models import Assignment
 from essaygrader.marking.outcomes import Status, load_outcomes
-from essaygrader.marking.ratings import Entry, confirm_ratings
 
 
 @dataclass
 class PaperMarks:
     """What entering the marks would do."""
 
-    added: list[Entry] = field(default_factory=list)
-    replaced: list[Entry] = field(default_factory=list)
+    added: list[NewMark] = field(default_factory=list)
+    replaced: list[NewMark] = field(default_factory=list)
     unchanged: int = 0
     seatless: list[Essay] = field(default_factory=list)
     """Essays that other raters have already begun, leaving no seat for a rater of the paper."""
@@ -55,19 +55,19 @@ def plan_paper_marks(exam: Exam, marks: Mapping[Essay, Mapping[int, Scores]], vi
             else:
                 assignment.essay = essay
                 comment = (assignment.draft or {}).get("comment", assignment.comment)
-                (plan.added if _is_idle(assignment) else plan.replaced).append(Entry(assignment, scores, comment))
+                (plan.added if _is_idle(assignment) else plan.replaced).append(NewMark(assignment, scores, comment))
     return plan
 
 
 def enter_paper_marks(exam: Exam, plan: PaperMarks, actor: User) -> None:
     """Call it in the same `changing` as `plan_paper_marks`."""
     by_prompt = defaultdict(list)
-    for entry in plan.added + plan.replaced:
-        by_prompt[entry.assignment.essay.prompt].append(entry)
+    for mark in plan.added + plan.replaced:
+        by_prompt[mark.assignment.essay.prompt].append(mark)
     with changing(exam.pk):
         Assignment.objects.filter(pk__in=plan.displaced).delete()
-        for prompt, entries in by_prompt.items():
-            confirm_ratings(prompt, entries, actor)
+        for prompt, new_marks in by_prompt.items():
+            confirm_marks(prompt, new_marks, actor)
 
 
 def _is_idle(assignment: Assignment) -> bool:

@@ -15,7 +15,7 @@ _COUNTS = {"total": Count("pk"), "left": Count("pk", filter=TO_DO), "held": Coun
 
 
 @dataclass(frozen=True)
-class Progress:
+class Tally:
     total: int = 0
     left: int = 0
     """Those on hold included."""
@@ -25,12 +25,12 @@ class Progress:
     def done(self) -> int:
         return self.total - self.left
 
-    def __add__(self, other: "Progress") -> "Progress":
-        return Progress(self.total + other.total, self.left + other.left, self.held + other.held)
+    def __add__(self, other: "Tally") -> "Tally":
+        return Tally(self.total + other.total, self.left + other.left, self.held + other.held)
 
 
 @dataclass(frozen=True, kw_only=True)
-class Pile(Progress):
+class Pile(Tally):
     """One rater's essays for one prompt."""
 
     prompt: Prompt
@@ -74,13 +74,13 @@ def piles_of(user: User, prompts: list[Prompt]) -> list[Pile]:
     return [Pile(prompt=prompt, **counts[prompt.pk]) for prompt in prompts if prompt.pk in counts]
 
 
-def progress_by_rater(exam: Exam) -> dict[int, dict[int, Progress]]:
+def progress_by_rater(exam: Exam) -> dict[int, dict[int, Tally]]:
     """By user id, then prompt id."""
     written = Assignment.objects.filter(essay__prompt__exam=exam, essay__characters__gt=0)
-    found: dict[int, dict[int, Progress]] = {}
+    found: dict[int, dict[int, Tally]] = {}
     for row in written.values("rater", "essay__prompt").annotate(**_COUNTS):
         rater, prompt = row.pop("rater"), row.pop("essay__prompt")
-        found.setdefault(rater, {})[prompt] = Progress(**row)
+        found.setdefault(rater, {})[prompt] = Tally(**row)
     return found
 
 
@@ -89,8 +89,8 @@ def pile(user: User, prompt: Prompt) -> AssignmentQuerySet:
     return Assignment.objects.open_to(user).filter(essay__in=prompt.essays.all())
 
 
-def progress(assignments: AssignmentQuerySet) -> Progress:
-    return Progress(**assignments.aggregate(**_COUNTS))
+def progress(assignments: AssignmentQuerySet) -> Tally:
+    return Tally(**assignments.aggregate(**_COUNTS))
 
 
 def next_to_mark(assignments: AssignmentQuerySet) -> Assignment | None:

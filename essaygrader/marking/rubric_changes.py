@@ -12,8 +12,8 @@ from essaygrader.exams.rubric import Axis, Scores, stored
 from essaygrader.exams.signals import outdate
 from essaygrader.history.models import Action, Event
 from essaygrader.marking.allocation import allocate, vacate
+from essaygrader.marking.marks import fitting, on_record
 from essaygrader.marking.models import Anchor, Assignment, Decision
-from essaygrader.marking.ratings import fitting, on_record
 
 
 class Misfit(NamedTuple):

@@ -1,15 +1,14 @@
 """A teacher's confirmation of the key points that each essay covers. Nothing else is printed for a student."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from hashlib import blake2b
 from typing import NamedTuple
 
 import scoring
 from essaygrader.accounts.models import User
-from essaygrader.exams.essays import essay_event
+from essaygrader.exams.essays import essay_event, load_model_answers
 from essaygrader.exams.locking import changing
-from essaygrader.exams.models import Essay, Prompt
+from essaygrader.exams.models import Prompt
 from essaygrader.history.models import Action, Event
 from essaygrader.marking.outcomes import Outcome, Status, load_outcomes
 from essaygrader.results.models import ConfirmedPoints
@@ -18,7 +17,7 @@ KeyPoints = Mapping[int, Sequence[str]]
 """By prompt id."""
 
 
-class Verdict(NamedTuple):
+class Confirmation(NamedTuple):
     """What a teacher says of one essay."""
 
     basis: str
@@ -29,16 +28,12 @@ class Verdict(NamedTuple):
 
 def load_key_points(prompts: Sequence[Prompt]) -> KeyPoints:
     """The points that the machine scores against, in one query."""
-    promoted = defaultdict(list)
-    essays = Essay.objects.filter(prompt__in=prompts, is_model_answer=True).order_by("pk")
-    for prompt_id, text in essays.values_list("prompt", "text"):
-        promoted[prompt_id].append(text)
+    answers = load_model_answers(prompts)
     found: dict[int, Sequence[str]] = {}
     for prompt in prompts:
-        answers = [*prompt.model_answers, *promoted[prompt.pk]]
         try:
             found[prompt.pk] = scoring.key_points_of(
-                scoring.Prompt(model_answers=answers, key_points=prompt.key_points)
+                scoring.Prompt(model_answers=answers[prompt.pk], key_points=prompt.key_points)
             )
         except scoring.InputError:
             found[prompt.pk] = ()
@@ -65,18 +60,18 @@ def load_confirmed(outcomes: Iterable[Outcome], points: KeyPoints) -> dict[int, 
     }
 
 
-def confirm_points(prompt: Prompt, verdicts: Mapping[int, Verdict], actor: User) -> list[int]:
-    """Store the verdicts, by essay id. Gives the ids of those that were about an earlier text or other points."""
+def confirm_points(prompt: Prompt, confirmations: Mapping[int, Confirmation], actor: User) -> list[int]:
+    """Store the confirmations, by essay id. Gives the ids of those that were about an earlier text or other points."""
     with changing(prompt.exam_id):
         prompt.refresh_from_db()
         key_points = load_key_points([prompt])
         points = key_points[prompt.pk]
-        outcomes = list(filter(can_be_reviewed, load_outcomes([prompt], actor, list(verdicts))))
+        outcomes = list(filter(can_be_reviewed, load_outcomes([prompt], actor, list(confirmations))))
         confirmed = load_confirmed(outcomes, key_points)
-        essays = prompt.essays.select_related("student").in_bulk(verdicts)
-        outdated, rows, events = set(verdicts), [], []
+        essays = prompt.essays.select_related("student").in_bulk(confirmations)
+        outdated, rows, events = set(confirmations), [], []
         for outcome in outcomes:
-            basis, coverage = verdicts[outcome.essay_id]
+            basis, coverage = confirmations[outcome.essay_id]
             if basis != basis_of(outcome, points) or (coverage is not None and len(coverage) != len(points)):
                 continue
             outdated.remove(outcome.essay_id)

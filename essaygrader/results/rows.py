@@ -14,7 +14,7 @@ from essaygrader.exams.rubric import Scores
 from essaygrader.marking.outcomes import Outcome, Status, load_outcomes, total_points
 
 
-class Candidate(NamedTuple):
+class ListedStudent(NamedTuple):
     id: int
     exam_id: int
     code: str
@@ -23,10 +23,10 @@ class Candidate(NamedTuple):
 
 
 @dataclass(slots=True)
-class Row:
+class EssayRow:
     """One student at one prompt. Without an essay there is no outcome."""
 
-    student: Candidate
+    student: ListedStudent
     prompt: Prompt
     outcome: Outcome | None
     machine: MachineScore | None
@@ -63,55 +63,55 @@ class Row:
         return mark.scores if mark else {}
 
 
-class Record(NamedTuple):
+class StudentRecord(NamedTuple):
     """One student's rows, in the order of their exam's prompts."""
 
-    student: Candidate
-    rows: list[Row]
+    student: ListedStudent
+    rows: list[EssayRow]
 
     @property
     def total(self) -> float | None:
         return total_points([row.outcome for row in self.rows if row.outcome], [row.prompt for row in self.rows])
 
 
-def load_candidates(students: QuerySet[Student]) -> list[Candidate]:
+def list_students(students: QuerySet[Student]) -> list[ListedStudent]:
     marked = students.annotate(attended=Exists(Essay.objects.filter(student=OuterRef("pk"))))
     columns = marked.order_by("exam_id", "code").values_list("pk", "exam", "code", "name", "attended")
-    return list(map(Candidate._make, columns))
+    return list(map(ListedStudent._make, columns))
 
 
 def load_records(
-    prompts: Sequence[Prompt], viewer: User, students: Sequence[Candidate] | None = None, machine: bool = True
-) -> list[Record]:
+    prompts: Sequence[Prompt], viewer: User, students: Sequence[ListedStudent] | None = None, machine: bool = True
+) -> list[StudentRecord]:
     """These students, or all who sit the prompts' exams, as the viewer may see them."""
     by_exam: dict[int, list[Prompt]] = {}
     for prompt in prompts:
         by_exam.setdefault(prompt.exam_id, []).append(prompt)
     if students is None:
-        students, only = load_candidates(Student.objects.filter(exam__in=by_exam)), None
+        students, only = list_students(Student.objects.filter(exam__in=by_exam)), None
     else:
         only = list(Essay.objects.filter(student__in=[each.id for each in students]).values_list("pk", flat=True))
     outcomes = load_outcomes(prompts, viewer, only)
     scores = load_machine_scores(outcomes) if machine else {}
     found = {(outcome.student_id, outcome.prompt.pk): outcome for outcome in outcomes}
 
-    def row(student: Candidate, prompt: Prompt) -> Row:
+    def row(student: ListedStudent, prompt: Prompt) -> EssayRow:
         outcome = found.get((student.id, prompt.pk))
-        return Row(student, prompt, outcome, scores.get(outcome.essay_id) if outcome else None)
+        return EssayRow(student, prompt, outcome, scores.get(outcome.essay_id) if outcome else None)
 
-    return [Record(each, [row(each, prompt) for prompt in by_exam.get(each.exam_id, ())]) for each in students]
+    return [StudentRecord(each, [row(each, prompt) for prompt in by_exam.get(each.exam_id, ())]) for each in students]
 
 
-def load_rows(prompt: Prompt, viewer: User) -> list[Row]:
+def load_rows(prompt: Prompt, viewer: User) -> list[EssayRow]:
     return [record.rows[0] for record in load_records([prompt], viewer)]
 
 
-def load_texts(rows: Iterable[Row]) -> dict[int | None, str]:
+def load_texts(rows: Iterable[EssayRow]) -> dict[int | None, str]:
     """By essay id, for a page's worth of rows."""
     return dict(Essay.objects.filter(pk__in=[row.essay_id for row in rows if row.outcome]).values_list("pk", "text"))
 
 
-def rater_names(rows: Iterable[Row]) -> Mapping[int, str]:
+def rater_names(rows: Iterable[EssayRow]) -> Mapping[int, str]:
     ids = {mark.rater_id for row in rows if row.outcome for mark in row.outcome.marks}
     return {user.pk: str(user) for user in User.objects.filter(pk__in=ids)}
 

@@ -14,10 +14,10 @@ from essaygrader.marking.models import Deduction
 from essaygrader.marking.outcomes import Status, full_points
 from essaygrader.results.figures import figure
 from essaygrader.results.key_points import load_confirmed, load_key_points
-from essaygrader.results.rows import Candidate, Row, load_records, load_texts, machine_state, rater_names
+from essaygrader.results.rows import EssayRow, ListedStudent, load_records, load_texts, machine_state, rater_names
 
 
-class Choices(NamedTuple):
+class SheetOptions(NamedTuple):
     comments: bool = True
     rater_names: bool = False
     machine: bool = False
@@ -44,8 +44,8 @@ class Part:
     """A Coverage, its label and the point."""
 
 
-class Sheet(NamedTuple):
-    student: Candidate
+class FeedbackSheet(NamedTuple):
+    student: ListedStudent
     parts: list[Part]
     total: str
     is_unfinished: bool
@@ -59,8 +59,8 @@ class Legend(NamedTuple):
 
 
 def build_sheets(
-    prompts: Sequence[Prompt], students: Sequence[Candidate], viewer: User, choices: Choices
-) -> list[Sheet]:
+    prompts: Sequence[Prompt], students: Sequence[ListedStudent], viewer: User, choices: SheetOptions
+) -> list[FeedbackSheet]:
     records = load_records(prompts, viewer, students, machine=choices.machine)
     rows = [row for record in records for row in record.rows]
     texts, key_points = load_texts(rows), load_key_points(prompts)
@@ -70,7 +70,7 @@ def build_sheets(
     headings = {prompt.pk: f"{prompt.label} {prompt.title}".strip() for prompt in prompts}
     labels = {coverage: str(label) for coverage, label in COVERAGE.items()}
 
-    def part(row: Row) -> Part:
+    def part(row: EssayRow) -> Part:
         found = _scored_part(row, headings[row.prompt.pk], texts.get(row.essay_id, ""))
         if outcome := row.outcome:
             if outcome.deduction and outcome.status is Status.FINAL:
@@ -85,7 +85,7 @@ def build_sheets(
 
     full = sum(map(full_points, prompts))
     return [
-        Sheet(record.student, list(map(part, record.rows)), _out_of(total := record.total, full), total is None)
+        FeedbackSheet(record.student, list(map(part, record.rows)), _out_of(total := record.total, full), total is None)
         for record in records
     ]
 
@@ -102,7 +102,7 @@ def _levels(axis: Axis) -> list[tuple[str, str]]:
     return [(level, text) for level in map(str, reversed(axis.scale)) if (text := axis.levels.get(level))]
 
 
-def _scored_part(row: Row, heading: str, text: str) -> Part:
+def _scored_part(row: EssayRow, heading: str, text: str) -> Part:
     prompt, final = row.prompt, row.final
     means = row.outcome.means if row.outcome else {}
     part = Part(
@@ -133,7 +133,7 @@ def _out_of(points: float | None, full: float) -> str:
     return f"{figure(points)} / {figure(full)}"
 
 
-def _comments(row: Row, names: Mapping[int, str]) -> list[str]:
+def _comments(row: EssayRow, names: Mapping[int, str]) -> list[str]:
     marks = [mark for mark in row.outcome.marks if mark.comment.strip()] if row.outcome else []
     signed = (f"{mark.comment} ({names[mark.rater_id]})" if names else mark.comment for mark in marks)
     return list(dict.fromkeys(signed))

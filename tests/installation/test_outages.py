@@ -8,7 +8,7 @@ from django.urls import reverse
 
 from essaygrader.autoscore.models import Job, Queue
 from essaygrader.exams.models import Essay, Student
-from essaygrader.marking.models import Assignment, Rating
+from essaygrader.marking.models import Assignment, MarkRevision
 from tests.installation.scenes import (
     TEXTS,
     assert_scoring_ends_well,
@@ -49,7 +49,7 @@ def mark_as_first_rater(site, prompt):
 
 def assert_all_kept(acknowledged):
     assert dict(Assignment.objects.confirmed().values_list("pk", "scores")) == acknowledged
-    assert Rating.objects.count() == len(acknowledged)
+    assert MarkRevision.objects.count() == len(acknowledged)
 
 
 def test_the_server_is_killed_in_mid_job(laptop):

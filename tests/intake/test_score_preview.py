@@ -1,7 +1,7 @@
 import pytest
 
 from essaygrader.marking.allocation import add_rater
-from essaygrader.marking.models import Assignment, Rating
+from essaygrader.marking.models import Assignment, MarkRevision
 from tests.factories import add_essays, make_prompt, make_user, rate
 
 AXES = "理解力,論理性,妥当性,文書力"
@@ -60,7 +60,7 @@ def test_marks_are_replaced_only_when_asked_and_the_comment_stays(essays, raters
     assert marks() == {("S0001", "rater-1"): [5, 5, 5, 5]}
     page.confirm(tick=True)
     assert marks() == {("S0001", "rater-1"): [1, 2, 3, 4]}
-    assert [rating.comment for rating in Rating.objects.all()] == ["よい。", "よい。"]
+    assert [each.comment for each in MarkRevision.objects.all()] == ["よい。", "よい。"]
 
 
 def test_whoever_marked_on_paper_takes_a_seat_that_is_not_begun(exam, teacher, essays, raters, upload):

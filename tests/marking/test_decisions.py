@@ -101,7 +101,7 @@ def test_sending_back_reopens_marks_and_replaces_a_rater_who_left(client, exam, 
     assert outcome_of(disputed).status is Status.UNMARKED
     assert seat(disputed, raters[0]).draft == {"scores": by_axis(disputed, 5, 3, 3, 3), "comment": "よく書けている"}
     assert {each.rater for each in disputed.assignments.all()} == {raters[0], newcomer}
-    assert disputed.ratings.count() == 2
+    assert disputed.mark_revisions.count() == 2
 
 
 @pytest.mark.parametrize("data", [{"points": 2}, *({"points": bad, "reason": "字数"} for bad in (-1, 21, "nan", "x"))])

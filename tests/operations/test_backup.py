@@ -15,7 +15,7 @@ from essaygrader.accounts.invitations import invite_first_admin
 from essaygrader.accounts.models import Invitation, OneTimeLink, PasswordReset, User
 from essaygrader.exams.essays import delete_essay
 from essaygrader.exams.models import Essay, Prompt
-from essaygrader.marking.models import Rating
+from essaygrader.marking.models import MarkRevision
 from essaygrader.operations.backup import may_replace, save_backup, write_backup
 from essaygrader.operations.restore import restore_backup
 from essaygrader.operations.tables import Schema, one_moment
@@ -139,12 +139,12 @@ def test_a_backup_sees_one_moment_and_holds_no_rater_up(marked, raters):
         connection.close()
 
     with one_moment():
-        before = Rating.objects.count()
+        before = MarkRevision.objects.count()
         rater = threading.Thread(target=mark)
         rater.start()
         rater.join()
-        assert len(list(Rating.objects.iterator())) == before
-    assert Rating.objects.count() == before + 1
+        assert len(list(MarkRevision.objects.iterator())) == before
+    assert MarkRevision.objects.count() == before + 1
 
 
 def test_only_an_earlier_backup_is_replaced(tmp_path):

@@ -16,7 +16,7 @@ from essaygrader.history.models import Action, Event
 from essaygrader.marking.models import Decision
 from essaygrader.results.exports import files
 from essaygrader.results.exports.masking import Masker
-from essaygrader.results.rows import Candidate
+from essaygrader.results.rows import ListedStudent
 from scoring.evaluation.folder import read_folder
 from tests.factories import add_essays, make_exam, make_prompt, rate, run_jobs
 from tests.results.helpers import AWKWARD, read_csv
@@ -160,9 +160,9 @@ def test_the_data_folder_is_readable_whatever_the_rubric(visit, exam, raters, tm
 
 
 CLASS = [
-    Candidate(1, 1, "2024", "林 花", True),
-    Candidate(2, 1, "7", "Lee, Ann", True),
-    Candidate(3, 1, "8", "原", True),
+    ListedStudent(1, 1, "2024", "林 花", True),
+    ListedStudent(2, 1, "7", "Lee, Ann", True),
+    ListedStudent(3, 1, "8", "原", True),
 ]
 
 
@@ -180,5 +180,5 @@ def test_masking(text, masked):
 
 @given(st.text("あｶﾞ㍿\n。\u200b"), st.text("山田𠮷^]-\\", min_size=3, max_size=6), st.text("いｷﾞ①\n"))
 def test_masking_takes_out_the_name_and_nothing_else(before, name, after):
-    writer = Candidate(1, 1, "1", name, True)
+    writer = ListedStudent(1, 1, "1", name, True)
     assert Masker([writer]).mask(f"{before}「{name}」{after}", writer) == f"{before}「***」{after}"

@@ -2,7 +2,7 @@ from django.http import HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_POST
 
-from essaygrader.demo import load_demo
+from essaygrader.demo.exam import load_demo
 from essaygrader.pages.request import Request, require_admin
 
 

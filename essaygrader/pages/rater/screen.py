@@ -24,9 +24,9 @@ from essaygrader.marking.drafts import (
     note_shown,
     save_work,
 )
+from essaygrader.marking.marks import fitting
 from essaygrader.marking.models import Assignment, Decision, Rater
 from essaygrader.marking.outcomes import load_outcomes
-from essaygrader.marking.ratings import fitting
 from essaygrader.pages.lookups import teaches
 from essaygrader.pages.rater.forms import PhraseForm, SaveForm
 from essaygrader.pages.request import Request
@@ -66,7 +66,7 @@ def pile(request: Request, prompt_id: int) -> HttpResponse:
         "exam": exam,
         "page": page,
         "rows": [(each, [each.work["scores"].get(axis.key) for axis in prompt.axes]) for each in page],
-        "progress": next((each for each in every_pile if each.prompt == prompt), piles.Progress()),
+        "progress": next((each for each in every_pile if each.prompt == prompt), piles.Tally()),
         "next_pile": next((each for each in every_pile if each.left and each.prompt != prompt), None),
         "teaches": teaches(request.user, exam),
     }

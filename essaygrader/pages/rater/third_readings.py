@@ -32,7 +32,7 @@ KINDS = {
 }
 
 
-class Row(NamedTuple):
+class Case(NamedTuple):
     kind: str
     outcome: Outcome
     token: UUID | None = None
@@ -122,34 +122,34 @@ def _decide_or_show(request: Request, essay: Essay, token: UUID | None) -> HttpR
         "beside_machine": beside_machine,
         "was_rater": any(mark.rater_id == request.user.pk for mark in outcome.marks),
         "table": [(axis, [mark.scores[axis.key] for mark in outcome.marks]) for axis in prompt.axes],
-        "apart": [name for name, _scores in Row("", outcome).differences],
+        "apart": [name for name, _scores in Case("", outcome).differences],
         "anchors": anchors_for(request.user, prompt),
     }
     return render(request, "rater/third_reading.html", context)
 
 
-def _teachers_rows(exam: Exam, teacher: User) -> list[Row]:
+def _teachers_rows(exam: Exam, teacher: User) -> list[Case]:
     outcomes = load_outcomes(exam.prompts.all(), teacher)
     by_id = {each.essay_id: each for each in outcomes}
     held = Assignment.objects.filter(essay__prompt__exam=exam, essay__characters__gt=0, is_held=True)
     return [
-        *(Row("disputed", each) for each in outcomes if each.status is Status.DISPUTED),
-        *(Row("corrected", each) for each in outcomes if each.corrected_since_marked),
+        *(Case("disputed", each) for each in outcomes if each.status is Status.DISPUTED),
+        *(Case("corrected", each) for each in outcomes if each.corrected_since_marked),
         *(
-            Row("held", by_id[each.essay_id], held=each)
+            Case("held", by_id[each.essay_id], held=each)
             for each in held.select_related("rater").order_by("essay", "seat")
             if each.essay_id in by_id
         ),
-        *(Row("decided", each) for each in outcomes if each.decided),
+        *(Case("decided", each) for each in outcomes if each.decided),
     ]
 
 
-def _third_readers_rows(exam: Exam, reader: User) -> list[Row]:
+def _third_readers_rows(exam: Exam, reader: User) -> list[Case]:
     """In the order of their tokens, as the order of student ids would give the students away."""
     marked = Assignment.objects.filter(essay__prompt__exam=exam).confirmed()
     tokens = dict(marked.order_by("-seat").values_list("essay", "token"))
     rows = [
-        Row("disputed" if each.status is Status.DISPUTED else "decided", each, tokens[each.essay_id])
+        Case("disputed" if each.status is Status.DISPUTED else "decided", each, tokens[each.essay_id])
         for each in load_outcomes(exam.prompts.all(), reader)
         if each.essay_id in tokens and (each.status is Status.DISPUTED or each.decider_id == reader.pk)
     ]

@@ -7,7 +7,7 @@ from django.utils.html import format_html
 
 from essaygrader.marking.outcomes import Status
 from essaygrader.results.figures import figure
-from essaygrader.results.rows import Row, machine_state
+from essaygrader.results.rows import EssayRow, machine_state
 
 register = template.Library()
 register.filter(figure)
@@ -26,7 +26,7 @@ def sort_header(context: RequestContext, label: str, key: Any, css: str = "") ->
 
 
 @register.simple_tag
-def points_cell(row: Row) -> str:
+def points_cell(row: EssayRow) -> str:
     """An essay's points, or why it has none, as a link to it."""
     status, points = row.status, row.points
     cell = "" if points is None else figure(points)

@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 
 from essaygrader.accounts.models import User
 from essaygrader.exams.rubric import Axis
-from essaygrader.results.agreement.samples import Reading, Sample
+from essaygrader.results.agreement.samples import MarkedEssay, Sample
 
 MOST_BANDS = 11
 SHADES = 4
@@ -50,23 +50,23 @@ class Bands:
         return [int(np.count_nonzero(starts == start)) for start in self.starts]
 
 
-class Column(NamedTuple):
+class CountBar(NamedTuple):
     essays: int
     across: Bar
     down: Bar
 
 
-class Series(NamedTuple):
+class ScorerCounts(NamedTuple):
     name: str
     label: str
     n: int
-    columns: list[Column]
+    columns: list[CountBar]
 
 
 class Distribution(NamedTuple):
     bands: list[tuple[str, float]]
     """Each label, and where its middle is."""
-    series: list[Series]
+    series: list[ScorerCounts]
 
 
 def distribution(sample: Sample) -> Distribution:
@@ -87,8 +87,8 @@ def distribution(sample: Sample) -> Distribution:
         for band, essays in enumerate(counts):
             left = band * slots + place + 0.5
             across = Bar.between(left, left + 0.9, 0, slots * len(counts))
-            columns.append(Column(essays, across, Bar.between(1 - essays / sum(counts) / tallest, 1, 0, 1)))
-        series.append(Series(name, label, sum(counts), columns))
+            columns.append(CountBar(essays, across, Bar.between(1 - essays / sum(counts) / tallest, 1, 0, 1)))
+        series.append(ScorerCounts(name, label, sum(counts), columns))
     middles = [round(100 * (band + 0.5) / len(bands.labels), 2) for band in range(len(bands.labels))]
     return Distribution(list(zip(bands.labels, middles, strict=True)), series)
 
@@ -121,7 +121,7 @@ def heat_map(sample: Sample) -> HeatMap | None:
     return HeatMap(bands.labels, rows[::-1], bands.size > 1)
 
 
-def in_cell(sample: Sample, human: int, machine: int) -> list[Reading]:
+def in_cell(sample: Sample, human: int, machine: int) -> list[MarkedEssay]:
     bands = Bands(sample.axis)
     return sample.where((bands.start_of(sample.final) == human) & (bands.start_of(sample.machine) == machine))
 
@@ -139,9 +139,9 @@ class Leaning(NamedTuple):
 def rater_severity(sample: Sample) -> list[Leaning]:
     """Each rater's scores less their partners' for the same essays, strictest first, in one query."""
     differences = defaultdict(list)
-    for reading, difference in zip(sample.readings, (sample.first - sample.second).tolist(), strict=True):
+    for essay, difference in zip(sample.marked, (sample.first - sample.second).tolist(), strict=True):
         if not math.isnan(difference):
-            first, second = reading.outcome.marks
+            first, second = essay.outcome.marks
             differences[first.rater_id].append(difference)
             differences[second.rater_id].append(-difference)
     raters = User.objects.in_bulk(differences)
@@ -164,7 +164,7 @@ def error_by_length(sample: Sample) -> list[Leaning]:
     both = sample.where(~np.isnan(sample.final + sample.machine))
     if not both:
         return []
-    lengths = np.array([reading.outcome.characters for reading in both])
+    lengths = np.array([essay.outcome.characters for essay in both])
     errors = np.array([each.machine.values[key] - each.outcome.means[key] for each in both if each.machine])
     # Cutting at lengths, not at ranks, keeps essays of one length together.
     places = np.searchsorted(np.quantile(lengths, np.linspace(0, 1, LENGTH_GROUPS + 1)[1:-1]), lengths)

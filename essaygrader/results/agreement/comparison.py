@@ -21,7 +21,7 @@ from essaygrader.exams.authoring import change_prompt
 from essaygrader.exams.locking import changing
 from essaygrader.exams.models import Prompt
 from essaygrader.exams.rubric import Axis
-from essaygrader.marking.models import Rating
+from essaygrader.marking.models import MarkRevision
 from essaygrader.marking.outcomes import Outcome, load_outcomes
 from essaygrader.results.agreement.charts import Bar
 from essaygrader.results.agreement.descriptions import DESCRIPTIONS, SLOW
@@ -88,7 +88,7 @@ def load_runs(prompt: Prompt, outcomes: Sequence[Outcome]) -> list[Run]:
     for job in prompt.jobs.for_class().exclude(state=Job.State.DONE):
         jobs[job.method].append(job)
     queues = Worker.objects.served_queues()
-    last_marked = Rating.objects.filter(essay__prompt=prompt).aggregate(at=Max("at"))["at"]
+    last_marked = MarkRevision.objects.filter(essay__prompt=prompt).aggregate(at=Max("at"))["at"]
     essays = [
         (each.essay_id, str(each.essay_id), each.revision)
         for each in outcomes

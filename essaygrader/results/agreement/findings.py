@@ -9,7 +9,7 @@ from essaygrader.autoscore.scores import MachineScore
 from essaygrader.exams.models import Prompt
 from essaygrader.marking.outcomes import Outcome
 from essaygrader.results.agreement.charts import Bar
-from essaygrader.results.agreement.samples import Reading, Sample
+from essaygrader.results.agreement.samples import MarkedEssay, Sample
 from essaygrader.results.key_points import load_key_points
 from scoring import Coverage
 
@@ -24,7 +24,7 @@ class EssayLine(NamedTuple):
     machine: int | None
 
 
-def essay_lines(readings: Iterable[Reading], key: str) -> list[EssayLine]:
+def essay_lines(marked: Iterable[MarkedEssay], key: str) -> list[EssayLine]:
     return [
         EssayLine(
             each.outcome,
@@ -33,7 +33,7 @@ def essay_lines(readings: Iterable[Reading], key: str) -> list[EssayLine]:
             each.final.get(key),
             each.machine.scores.get(key) if each.machine else None,
         )
-        for each in readings
+        for each in marked
     ]
 
 
@@ -44,13 +44,13 @@ def machine_disagreements(sample: Sample) -> list[EssayLine]:
 def rater_disagreements(sample: Sample) -> list[EssayLine]:
     """Among all double-marked essays, whatever called the second rater."""
     key = sample.axis.key
-    marks = (reading.outcome.marks for reading in sample.readings)
+    marks = (essay.outcome.marks for essay in sample.marked)
     return _largest(sample, [abs(each[0].scores[key] - each[-1].scores[key]) if each else 0 for each in marks])
 
 
 def _largest(sample: Sample, gaps: Sequence[float]) -> list[EssayLine]:
     indices = heapq.nlargest(LISTED, (index for index, gap in enumerate(gaps) if gap > 0), key=gaps.__getitem__)
-    return essay_lines([sample.readings[index] for index in indices], sample.axis.key)
+    return essay_lines([sample.marked[index] for index in indices], sample.axis.key)
 
 
 class MissedPoint(NamedTuple):

@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 from essaygrader.marking.outcomes import Status
 from essaygrader.results.agreement.reasons import Reason
-from essaygrader.results.agreement.samples import Reading
+from essaygrader.results.agreement.samples import MarkedEssay
 from essaygrader.results.agreement.second_reading import can_check, doubts
 
 
-class Preview(NamedTuple):
+class Estimate(NamedTuple):
     essays: int
     passed: int
     """The essays on which the machine has no doubts."""
@@ -26,9 +26,9 @@ class Preview(NamedTuple):
     reasons: list[tuple[str, int]]
 
 
-def preview(readings: Sequence[Reading], machine_gap: float, audit_percent: int) -> Preview:
+def estimate(marked: Sequence[MarkedEssay], machine_gap: float, audit_percent: int) -> Estimate:
     is_checkable = cache(can_check)
-    pairs = [reading for reading in readings if reading.second]
+    pairs = [essay for essay in marked if essay.second]
     reasons: Counter[Reason] = Counter()
     passed, unsettled = [], 0
     for pair in pairs:
@@ -41,7 +41,7 @@ def preview(readings: Sequence[Reading], machine_gap: float, audit_percent: int)
             reasons.update(found)
         else:
             passed.append(pair)
-    return Preview(
+    return Estimate(
         essays=len(pairs) - unsettled,
         passed=len(passed),
         saved=round(len(passed) * (100 - audit_percent) / 100),

@@ -7,9 +7,9 @@ from functools import cached_property
 
 from essaygrader.exams.models import Prompt
 from essaygrader.exams.rubric import Axis
-from essaygrader.results.agreement.samples import Reading, Sample, by_prompt
-from essaygrader.results.agreement.statistics import Row, full_statistics
-from essaygrader.results.agreement.verdicts import Standing, Verdict, verdict_on
+from essaygrader.results.agreement.samples import MarkedEssay, Sample, by_prompt
+from essaygrader.results.agreement.statistics import Pairing, full_statistics
+from essaygrader.results.agreement.verdicts import Fitness, Verdict, verdict_on
 
 
 @dataclass
@@ -27,25 +27,25 @@ class Section:
         return verdict_on(self.sample)
 
     @cached_property
-    def rows(self) -> list[Row]:
+    def rows(self) -> list[Pairing]:
         return full_statistics(self.sample)
 
     @property
     def could_change(self) -> bool:
         low, high = self.rows[0].statistics.interval or (0, 0)
-        return self.verdict.standing in (Standing.MEETS, Standing.SHORT) and low < self.verdict.needed < high
+        return self.verdict.fitness in (Fitness.MEETS, Fitness.SHORT) and low < self.verdict.needed < high
 
     @property
     def hidden_shortfalls(self) -> list[str]:
         """The prompts that fall short although all together do not."""
-        if self.verdict.standing is not Standing.MEETS:
+        if self.verdict.fitness is not Fitness.MEETS:
             return []
-        return [prompt.label for prompt, verdict in self.verdicts.items() if verdict.standing is Standing.SHORT]
+        return [prompt.label for prompt, verdict in self.verdicts.items() if verdict.fitness is Fitness.SHORT]
 
 
-def sections_of(prompts: Sequence[Prompt], readings: Sequence[Reading]) -> list[Section]:
+def sections_of(prompts: Sequence[Prompt], marked: Sequence[MarkedEssay]) -> list[Section]:
     """Prompts are pooled only where an axis has the same name and scale, and follows the same machine axis."""
-    grouped = by_prompt(readings)
+    grouped = by_prompt(marked)
     alike: dict[tuple, dict[Prompt, Axis]] = defaultdict(dict)
     for prompt in prompts:
         for axis in prompt.axes:
@@ -58,7 +58,7 @@ def sections_of(prompts: Sequence[Prompt], readings: Sequence[Reading]) -> list[
         slug = f"{axis.key}.{first.number}" if axis.key in keys else axis.key
         keys.add(axis.key)
         label = axis.name if names[axis.name] == 1 else f"{axis.name} ({', '.join(each.label for each in axes)})"
-        pooled = Sample(axis, [reading for prompt in axes for reading in grouped[prompt.pk]])
+        pooled = Sample(axis, [essay for prompt in axes for essay in grouped[prompt.pk]])
         if len(axes) == 1:
             verdicts = {first: verdict_on(pooled)}
         else:

@@ -16,7 +16,7 @@ from essaygrader.marking.outcomes import Outcome
 from essaygrader.results.agreement.reasons import UNRELATED_TO_SCORES
 
 
-class Reading(NamedTuple):
+class MarkedEssay(NamedTuple):
     """One marked essay. Scores that it lacks are empty."""
 
     outcome: Outcome
@@ -32,46 +32,46 @@ class Sample:
     """Marked essays on one axis, as columns with NaN for a missing score."""
 
     axis: Axis
-    readings: Sequence[Reading]
+    marked: Sequence[MarkedEssay]
 
     @cached_property
     def first(self) -> np.ndarray:
-        return self._column(reading.first for reading in self.readings)
+        return self._column(essay.first for essay in self.marked)
 
     @cached_property
     def second(self) -> np.ndarray:
-        return self._column(reading.second for reading in self.readings)
+        return self._column(essay.second for essay in self.marked)
 
     @cached_property
     def final(self) -> np.ndarray:
-        return self._column(reading.final for reading in self.readings)
+        return self._column(essay.final for essay in self.marked)
 
     @cached_property
     def machine(self) -> np.ndarray:
-        return self._column(reading.machine.scores if reading.machine else {} for reading in self.readings)
+        return self._column(essay.machine.scores if essay.machine else {} for essay in self.marked)
 
     @cached_property
     def is_provisional(self) -> bool:
-        return any(reading.machine and reading.machine.is_provisional for reading in self.readings)
+        return any(essay.machine and essay.machine.is_provisional for essay in self.marked)
 
     @cached_property
     def is_audited(self) -> bool:
         """The machine read second, so that only some of the double-marked essays count."""
-        return any(each.outcome.second_needed is not None and not each.second for each in self.readings)
+        return any(each.outcome.second_needed is not None and not each.second for each in self.marked)
 
-    def where(self, mask: np.ndarray) -> list[Reading]:
-        return list(compress(self.readings, mask.tolist()))
+    def where(self, mask: np.ndarray) -> list[MarkedEssay]:
+        return list(compress(self.marked, mask.tolist()))
 
     def _column(self, rows: Iterable[Mapping[str, int]]) -> np.ndarray:
         key = self.axis.key
         return np.array([scores.get(key, np.nan) for scores in rows], dtype=float)
 
 
-def load_readings(outcomes: Sequence[Outcome], machine: Mapping[int, MachineScore]) -> list[Reading]:
+def load_marked(outcomes: Sequence[Outcome], machine: Mapping[int, MachineScore]) -> list[MarkedEssay]:
     """The marked essays that count, without stale machine scores, in one query."""
     decided = SecondReading.objects.filter(essay__prompt__in={outcome.prompt.pk for outcome in outcomes})
     picked = {pk for pk, reasons in decided.values_list("essay", "reasons") if UNRELATED_TO_SCORES.isdisjoint(reasons)}
-    readings = []
+    marked = []
     for outcome in outcomes:
         marks = outcome.marks
         if (marks or outcome.decided) and outcome.in_statistics:
@@ -79,12 +79,12 @@ def load_readings(outcomes: Sequence[Outcome], machine: Mapping[int, MachineScor
             second = marks[1].scores if len(marks) == 2 and outcome.essay_id not in picked else {}
             score = machine.get(outcome.essay_id)
             current = score if score and not score.is_stale else None
-            readings.append(Reading(outcome, first, second, outcome.final, current))
-    return readings
+            marked.append(MarkedEssay(outcome, first, second, outcome.final, current))
+    return marked
 
 
-def by_prompt(readings: Iterable[Reading]) -> dict[int, list[Reading]]:
+def by_prompt(marked: Iterable[MarkedEssay]) -> dict[int, list[MarkedEssay]]:
     grouped = defaultdict(list)
-    for reading in readings:
-        grouped[reading.outcome.prompt.pk].append(reading)
+    for essay in marked:
+        grouped[essay.outcome.prompt.pk].append(essay)
     return grouped

@@ -54,7 +54,7 @@ def _decide(prompt: Prompt) -> bool:
     A mark that is changed after it passed is checked too, or a slip in changing it would become final unseen.
     A call is never withdrawn, and the audit is drawn only once.
     """
-    unchecked = Q(second_reading__is_needed=False, ratings__at__gt=F("second_reading__at"))
+    unchecked = Q(second_reading__is_needed=False, mark_revisions__at__gt=F("second_reading__at"))
     if prompt.exam.machine_reads_second:
         unchecked |= Q(second_reading=None)
     marks = Count("assignments", filter=Q(assignments__scores__isnull=False), distinct=True)

@@ -11,7 +11,7 @@ from essaygrader.autoscore.scores import MachineScore
 from essaygrader.exams.models import Prompt
 from essaygrader.exams.rubric import Axis
 from essaygrader.marking.outcomes import Outcome
-from essaygrader.results.agreement.samples import Sample, by_prompt, load_readings
+from essaygrader.results.agreement.samples import Sample, by_prompt, load_marked
 from scoring import agreement
 
 
@@ -34,7 +34,7 @@ class Headline(NamedTuple):
     """Against the final score."""
 
 
-class Row(NamedTuple):
+class Pairing(NamedTuple):
     """Every statistic of two scorers."""
 
     figure: Figure
@@ -44,7 +44,7 @@ class Row(NamedTuple):
 
 def headline(outcomes: Sequence[Outcome], machine: Mapping[int, MachineScore], axis: Axis) -> Headline:
     """The two figures above a prompt's table of essays, in one query."""
-    sample = Sample(axis, load_readings(outcomes, machine))
+    sample = Sample(axis, load_marked(outcomes, machine))
     return Headline(between_raters(sample), against_final(sample))
 
 
@@ -60,19 +60,19 @@ def against_first(sample: Sample) -> Figure:
 
 def against_final(sample: Sample) -> Figure:
     figure = _machine_figure(_("Machine and final score"), sample, sample.final)
-    if not figure.note and any(each.outcome.second_needed and not each.final for each in sample.readings):
+    if not figure.note and any(each.outcome.second_needed and not each.final for each in sample.marked):
         # Where the machine reads second, the essays that it agrees on are the first to be final.
         return replace(figure, note=_("May be too high until the second readings are done"))
     return figure
 
 
-def full_statistics(sample: Sample) -> list[Row]:
+def full_statistics(sample: Sample) -> list[Pairing]:
     """PRMSE uses both raters' marks. It stands in the first rater's row, as in `essaygrader agreement`."""
     prmse = agreement.prmse(sample.first, sample.second, sample.machine)
     return [
-        Row(against_first(sample), agreement.compare(sample.first, sample.machine), prmse),
-        Row(between_raters(sample), agreement.compare(sample.first, sample.second, pooled=True)),
-        Row(against_final(sample), agreement.compare(sample.final, sample.machine)),
+        Pairing(against_first(sample), agreement.compare(sample.first, sample.machine), prmse),
+        Pairing(between_raters(sample), agreement.compare(sample.first, sample.second, pooled=True)),
+        Pairing(against_final(sample), agreement.compare(sample.final, sample.machine)),
     ]
 
 
@@ -88,11 +88,11 @@ def export_rows(
     prompts: Sequence[Prompt], outcomes: Sequence[Outcome], machine: Mapping[int, MachineScore]
 ) -> list[list[str | float | None]]:
     """Three rows for each prompt and axis, in one query. An undefined statistic is None."""
-    readings = by_prompt(load_readings(outcomes, machine))
+    marked = by_prompt(load_marked(outcomes, machine))
     rows: list[list[str | float | None]] = []
     for prompt in prompts:
         for axis in prompt.axes:
-            for figure, found, prmse in full_statistics(Sample(axis, readings[prompt.pk])):
+            for figure, found, prmse in full_statistics(Sample(axis, marked[prompt.pk])):
                 low, high = found.interval or (None, None)
                 numbers = (found.qwk, low, high, found.exact, found.adjacent, found.pearson, found.smd, prmse)
                 rows.append(
@@ -108,7 +108,7 @@ def export_rows(
 def _machine_figure(label: str, sample: Sample, human: np.ndarray) -> Figure:
     if not sample.axis.follows:
         return Figure(label, 0, None, _("Only people mark this axis."), "")
-    if sample.readings and not any(each.outcome.prompt.has_scoring_basis for each in sample.readings):
+    if sample.marked and not any(each.outcome.prompt.has_scoring_basis for each in sample.marked):
         missing = _("Only people mark this prompt.")
     elif np.isnan(sample.machine).all():
         missing = _("No marked essay has a current machine score on this axis.")
@@ -122,7 +122,7 @@ def _figure(label: str, sample: Sample, a: np.ndarray, b: np.ndarray, missing: s
     n, qwk = int(np.count_nonzero(~np.isnan(a + b))), agreement.qwk(a, b)
     if qwk is not None:
         reason = ""
-    elif not sample.readings:
+    elif not sample.marked:
         reason = _("No marked essay counts yet.")
     elif n == 0:
         reason = missing

@@ -19,7 +19,7 @@ LARGEST_DROP = 0.10
 LARGEST_SMD = 0.15
 
 
-class Standing(TextChoices):
+class Fitness(TextChoices):
     MEETS = "meets", gettext_lazy("Meets the criteria")
     SHORT = "short", gettext_lazy("Falls short")
     TOO_FEW = "too_few", gettext_lazy("Too few essays to tell")
@@ -28,7 +28,7 @@ class Standing(TextChoices):
 
 @dataclass(frozen=True)
 class Verdict:
-    standing: Standing
+    fitness: Fitness
     sentence: str
     machine: Figure
     raters_disagree: bool
@@ -41,22 +41,22 @@ def verdict_on(sample: Sample) -> Verdict:
     machine, raters = against_first(sample), between_raters(sample)
     raters_qwk = round(raters.qwk, 2) if raters.qwk is not None and raters.n >= FEWEST_ESSAYS else None
     smd = agreement.smd(sample.first, sample.machine)
-    if not machine.n and (sample.readings or not sample.axis.follows):
-        standing, sentence = Standing.UNKNOWN, machine.reason
+    if not machine.n and (sample.marked or not sample.axis.follows):
+        fitness, sentence = Fitness.UNKNOWN, machine.reason
     elif machine.n < FEWEST_ESSAYS:
-        standing = Standing.TOO_FEW
+        fitness = Fitness.TOO_FEW
         sentence = gettext("A verdict needs %(fewest)d marked essays; the count so far is %(n)d.")
         sentence %= {"fewest": FEWEST_ESSAYS, "n": machine.n}
     elif machine.qwk is None or smd is None:
-        standing = Standing.UNKNOWN
+        fitness = Fitness.UNKNOWN
         sentence = gettext("The first rater gave every essay the same score, so agreement cannot be measured.")
     else:
-        standing, sentence = judge(round(machine.qwk, 2), raters_qwk, round(smd, 2))
+        fitness, sentence = judge(round(machine.qwk, 2), raters_qwk, round(smd, 2))
     needed = max(LOWEST_QWK, (raters_qwk or 0) - LARGEST_DROP)
-    return Verdict(standing, sentence, machine, raters_qwk is not None and raters_qwk < LOWEST_QWK, needed)
+    return Verdict(fitness, sentence, machine, raters_qwk is not None and raters_qwk < LOWEST_QWK, needed)
 
 
-def judge(qwk: float, raters_qwk: float | None, smd: float) -> tuple[Standing, str]:
+def judge(qwk: float, raters_qwk: float | None, smd: float) -> tuple[Fitness, str]:
     keeps_up = raters_qwk is not None and round(raters_qwk - qwk, 2) <= LARGEST_DROP
     if qwk < LOWEST_QWK and keeps_up:
         fault = gettext("The machine keeps up with a second rater, but agreement is too low to rely on it.")
@@ -69,9 +69,9 @@ def judge(qwk: float, raters_qwk: float | None, smd: float) -> tuple[Standing, s
     elif smd < -LARGEST_SMD:
         fault = gettext("The machine agrees well with people, but is stricter than the first rater.")
     elif raters_qwk is None:
-        return Standing.MEETS, gettext(
+        return Fitness.MEETS, gettext(
             "The machine agrees well with people, though too few essays are marked twice to compare it with a rater."
         )
     else:
-        return Standing.MEETS, gettext("The machine agrees with people well enough to serve as a check on their marks.")
-    return Standing.SHORT, fault
+        return Fitness.MEETS, gettext("The machine agrees with people well enough to serve as a check on their marks.")
+    return Fitness.SHORT, fault

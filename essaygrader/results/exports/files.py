@@ -60,13 +60,13 @@ EXPORTS = {
 }
 
 
-class File(NamedTuple):
+class ExportedFile(NamedTuple):
     name: str
     content_type: str
     content: bytes
 
 
-def export_file(exams: Sequence[Exam], export: Export, extension: str, actor: User) -> File:
+def export_file(exams: Sequence[Exam], export: Export, extension: str, actor: User) -> ExportedFile:
     """What this person may see of these exams. It is recorded in each one's history, even if that is locked."""
     prompts = list(Prompt.objects.filter(exam__in=exams).select_related("exam").order_by("exam_id", "number"))
     if not export.table:
@@ -80,7 +80,7 @@ def export_file(exams: Sequence[Exam], export: Export, extension: str, actor: Us
     Event.objects.bulk_create(
         Event(exam_id=exam.pk, actor=actor, action=Action.EXPORTED, subject=name) for exam in exams
     )
-    return File(name, CONTENT_TYPES[extension], content)
+    return ExportedFile(name, CONTENT_TYPES[extension], content)
 
 
 def _workbook(title: str, table: tables.Table) -> bytes:

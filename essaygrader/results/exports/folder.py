@@ -14,7 +14,7 @@ from essaygrader.exams.models import Essay, Prompt, Reference
 from essaygrader.exams.rubric import Axis
 from essaygrader.marking.outcomes import Outcome
 from essaygrader.results.exports.masking import Masker
-from essaygrader.results.rows import Candidate, load_records
+from essaygrader.results.rows import ListedStudent, load_records
 
 Line = dict[str, Any]
 
@@ -48,7 +48,7 @@ def _masked_essays(prompts: Sequence[Prompt], viewer: User) -> dict[int, list[tu
     """Every essay but the blanks, by prompt id."""
     records = load_records(prompts, viewer, machine=False)
     texts = dict(Essay.objects.filter(prompt__in=prompts).written().values_list("pk", "text"))
-    classes: dict[int, list[Candidate]] = defaultdict(list)
+    classes: dict[int, list[ListedStudent]] = defaultdict(list)
     for record in records:
         classes[record.student.exam_id].append(record.student)
     maskers = {exam_id: Masker(students) for exam_id, students in classes.items()}

@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable
 
-from essaygrader.results.rows import Candidate
+from essaygrader.results.rows import ListedStudent
 from scoring.text.characters import normalise, origins
 
 MASK = "***"
@@ -16,7 +16,7 @@ SHORTEST_ID = 4
 class Masker:
     """For one exam's students. The time that a text takes does not grow with their number."""
 
-    def __init__(self, students: Iterable[Candidate]) -> None:
+    def __init__(self, students: Iterable[ListedStudent]) -> None:
         self._secrets = set()
         for student in students:
             self._secrets |= {name for name in _name_forms(student.name) if len(name) >= SHORTEST_NAME}
@@ -27,7 +27,7 @@ class Masker:
         initials = "".join({re.escape(secret[0]) for secret in self._secrets})
         self._initial = re.compile(f"[\0{initials}]")
 
-    def mask(self, text: str, writer: Candidate) -> str:
+    def mask(self, text: str, writer: ListedStudent) -> str:
         squeezed = _squeezed(text)
         starts = (match.start() for match in self._initial.finditer(squeezed))
         found = {squeezed[at : at + size] for at in starts for size in self._lengths.get(squeezed[at : at + 2], ())}

@@ -15,10 +15,10 @@ from essaygrader.accounts.models import User
 from essaygrader.autoscore.scores import MachineScore, load_machine_scores
 from essaygrader.exams.models import Essay, Prompt
 from essaygrader.exams.rubric import Axis
-from essaygrader.marking.models import Decision, Deduction, Rating
+from essaygrader.marking.models import Decision, Deduction, MarkRevision
 from essaygrader.marking.outcomes import Status, full_points, load_outcomes
 from essaygrader.results.agreement.statistics import export_header, export_rows
-from essaygrader.results.rows import Row, load_records, machine_state, rater_names
+from essaygrader.results.rows import EssayRow, load_records, machine_state, rater_names
 
 Table = Iterator[Sequence[object]]
 
@@ -109,7 +109,7 @@ def ratings_table(prompts: Sequence[Prompt], viewer: User) -> Table:
     """A row for each score that a person gave, as it stands now."""
     rows = _rows_by_prompt(prompts, viewer, machine=False)
     names, decisions = rater_names(rows), _decisions(prompts)
-    latest = Rating.objects.filter(essay__prompt__in=prompts).values_list("essay", "rater").annotate(Max("at"))
+    latest = MarkRevision.objects.filter(essay__prompt__in=prompts).values_list("essay", "rater").annotate(Max("at"))
     times = {(essay_id, rater_id): at for essay_id, rater_id, at in latest}
     labels = {prompt.pk: prompt.label for prompt in prompts}
     yes, seats, decided = _("Yes"), {1: _("Rater 1"), 2: _("Rater 2")}, _("Decision")
@@ -140,7 +140,7 @@ def statistics_table(prompts: Sequence[Prompt], viewer: User) -> Table:
     yield from export_rows(prompts, outcomes, load_machine_scores(outcomes))
 
 
-def _rows_by_prompt(prompts: Sequence[Prompt], viewer: User, machine: bool) -> list[Row]:
+def _rows_by_prompt(prompts: Sequence[Prompt], viewer: User, machine: bool) -> list[EssayRow]:
     rows = [row for record in load_records(prompts, viewer, machine=machine) for row in record.rows]
     return sorted(rows, key=lambda row: (row.prompt.exam_id, row.prompt.number))
 
@@ -155,7 +155,7 @@ def _axes_by_heading(prompt: Prompt) -> dict[str, Axis]:
     return axes
 
 
-def _scores_by_column(row: Row) -> list[Mapping[str, Any]]:
+def _scores_by_column(row: EssayRow) -> list[Mapping[str, Any]]:
     human = [row.marks(1), row.marks(2), row.final, row.outcome.means if row.outcome else {}]
     if machine := row.machine:
         return [*human, machine.scores, machine.values, machine.uncertainties]

@@ -6,7 +6,7 @@ from essaygrader.history.models import Action, Event
 from essaygrader.marking.anchors import pin_anchor
 from essaygrader.marking.decisions import decide
 from essaygrader.marking.lifecycle import lock_exam
-from essaygrader.marking.models import Assignment, Phrase, Rating
+from essaygrader.marking.models import Assignment, MarkRevision, Phrase
 from tests.factories import add_essays, make_exam, make_prompt, rate, run_jobs
 from tests.marking.helpers import by_axis, outcome_of, save, seat, url
 
@@ -70,7 +70,7 @@ def test_changing_a_mark_keeps_the_old_one_until_the_new_is_confirmed(client, as
 
 def test_a_repeated_save_is_harmless_but_a_stale_one_is_refused(client, assignment, scores):
     assert [save(client, assignment, scores).status_code for _ in range(2)] == [200, 200]
-    assert Rating.objects.count() == Event.objects.filter(action=Action.RATED).count() == 1
+    assert MarkRevision.objects.count() == Event.objects.filter(action=Action.RATED).count() == 1
     refusal = save(client, assignment, {**scores, "logic": 5})
     assert (refusal.status_code, refusal.json()["stored"]["scores"]) == (409, scores)
 

@@ -13,7 +13,7 @@ from essaygrader.exams.authoring import change_prompt
 from essaygrader.marking.allocation import add_rater
 from essaygrader.marking.models import Assignment
 from essaygrader.results.exports.files import EXPORTS
-from essaygrader.results.sheets import Choices
+from essaygrader.results.sheets import SheetOptions
 from tests.factories import add_essays, make_prompt, rate, run_jobs
 from tests.results.helpers import set_machine
 
@@ -24,7 +24,7 @@ def urls_of(essay):
     prompt, exam_id = essay.prompt, essay.prompt.exam_id
     return [
         *(reverse(f"teacher:{name}", args=[exam_id]) for name in ("gradebook", "exports")),
-        reverse("teacher:sheets", args=[exam_id], query=[("show", name) for name in Choices._fields]),
+        reverse("teacher:sheets", args=[exam_id], query=[("show", name) for name in SheetOptions._fields]),
         *(reverse(f"teacher:{name}", args=[prompt.pk]) for name in ("essays", "key_points")),
         reverse("teacher:essay", args=[essay.pk]),
         *(reverse("teacher:download", args=[exam_id, kind, each.extensions[0]]) for kind, each in EXPORTS.items()),

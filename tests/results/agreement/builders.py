@@ -5,10 +5,10 @@ from django.utils import timezone
 from essaygrader.autoscore.inputs import resources
 from essaygrader.autoscore.models import Job, ScoreSheet
 from essaygrader.autoscore.scores import load_machine_scores
+from essaygrader.marking.marks import NewMark, confirm_marks
 from essaygrader.marking.models import Assignment
 from essaygrader.marking.outcomes import load_outcomes
-from essaygrader.marking.ratings import Entry, confirm_ratings
-from essaygrader.results.agreement.samples import Sample, load_readings
+from essaygrader.results.agreement.samples import Sample, load_marked
 from tests.factories import add_essays
 
 # The example on which RSMTool 12 gives the figures that the tests expect.
@@ -21,12 +21,12 @@ def mark(prompt, essays, scores, seat=1):
     """The rater in that seat gives each essay its score on every axis. None leaves an essay unmarked."""
     seats = Assignment.objects.filter(essay__prompt=prompt, seat=seat).select_related("essay__student")
     by_essay = {each.essay_id: each for each in seats}
-    entries = [
-        Entry(by_essay[essay.pk], {axis.key: score for axis in prompt.axes})
+    new_marks = [
+        NewMark(by_essay[essay.pk], {axis.key: score for axis in prompt.axes})
         for essay, score in zip(essays, scores, strict=False)
         if score is not None
     ]
-    confirm_ratings(prompt, entries, prompt.exam.teachers.first())
+    confirm_marks(prompt, new_marks, prompt.exam.teachers.first())
 
 
 def store_scores(prompt, essays, values, method=None, uncertainty=0.5, **more):
@@ -64,4 +64,4 @@ def loaded(prompt, viewer=None):
 
 
 def sample_of(prompt, viewer=None):
-    return Sample(prompt.axes[0], load_readings(*loaded(prompt, viewer)))
+    return Sample(prompt.axes[0], load_marked(*loaded(prompt, viewer)))

@@ -10,7 +10,7 @@ from essaygrader.exams.rubric import Axis, four_axes, stored
 from essaygrader.history.models import Action, Event
 from essaygrader.marking.models import Assignment, SecondReading
 from essaygrader.marking.outcomes import Status
-from essaygrader.results.agreement.readings_saved import preview
+from essaygrader.results.agreement.readings_saved import estimate
 from essaygrader.results.agreement.second_reading import call_second_raters, set_second_reader
 from essaygrader.results.agreement.statistics import against_final, between_raters
 from tests.factories import add_essays, make_exam, make_prompt, run_jobs
@@ -180,7 +180,7 @@ def test_essays_behind_a_failed_job_are_shown_and_can_be_sent_on(prompt, essays,
 def test_the_preview_counts_what_would_be_saved_and_what_would_change(teacher, raters):
     prompt = make_prompt(make_exam(teacher, raters))
     marked_class(prompt, [3, 3, 3, 3, 3, 3], [3, 4, 2, 5, 4, None], [3, 3, 3, 3, 4.5, 3])
-    readings = sample_of(prompt).readings
-    found = preview(readings, machine_gap=1, audit_percent=25)
+    marked = sample_of(prompt).marked
+    found = estimate(marked, machine_gap=1, audit_percent=25)
     assert (found.essays, found.passed, found.saved, found.changed, found.disputed) == (5, 4, 3, 1, 1)
-    assert preview(readings, machine_gap=2, audit_percent=25).changed == 2
+    assert estimate(marked, machine_gap=2, audit_percent=25).changed == 2

@@ -17,7 +17,7 @@ from essaygrader.exams.models import Exam
 from essaygrader.marking import allocation
 from essaygrader.marking.models import Rater, RaterInvitation
 from essaygrader.marking.outcomes import raters_wanted
-from essaygrader.marking.piles import Progress, progress_by_rater
+from essaygrader.marking.piles import Tally, progress_by_rater
 from essaygrader.pages.lookups import teachers_exam
 from essaygrader.pages.request import Request, shareable_url
 from essaygrader.pages.teacher.marking.forms import ColleagueForm, DutiesForm, ReassignForm
@@ -114,7 +114,7 @@ def _page(request: Request, exam: Exam, **shown: Any) -> HttpResponse:
     for user in [*(rater.user for rater in present.values()), *former]:
         by_prompt = by_rater.get(user.pk, {})
         piles = [(prompt, by_prompt[prompt.pk]) for prompt in prompts if prompt.pk in by_prompt]
-        total = sum(by_prompt.values(), Progress())
+        total = sum(by_prompt.values(), Tally())
         rows.append({"user": user, "rater": present.get(user.pk), "piles": piles, "progress": total})
     marking = [rater.user for rater in present.values() if rater.marks_essays and rater.user.is_active]
     colleagues = _colleagues(request.user, exam)

@@ -17,12 +17,12 @@ from essaygrader.marking.outcomes import Outcome, Status, load_outcomes
 from essaygrader.pages.lookups import teachers_exam
 from essaygrader.pages.request import Request
 from essaygrader.pages.teacher.results.forms import SecondReaderForm
-from essaygrader.results.agreement.readings_saved import preview
+from essaygrader.results.agreement.readings_saved import estimate
 from essaygrader.results.agreement.reasons import Reason
 from essaygrader.results.agreement.report import sections_of
-from essaygrader.results.agreement.samples import load_readings
+from essaygrader.results.agreement.samples import load_marked
 from essaygrader.results.agreement.second_reading import call_second_raters, can_check, is_waiting, set_second_reader
-from essaygrader.results.agreement.verdicts import Standing
+from essaygrader.results.agreement.verdicts import Fitness
 
 
 def second_reader(request: Request, exam_id: int) -> HttpResponse:
@@ -46,18 +46,18 @@ def second_reader(request: Request, exam_id: int) -> HttpResponse:
 
     prompts = list(exam.prompts.all())
     outcomes = load_outcomes(prompts, request.user)
-    readings = load_readings(outcomes, load_machine_scores(outcomes))
+    marked = load_marked(outcomes, load_machine_scores(outcomes))
     waiting = Counter(outcome.prompt.pk for outcome in outcomes if is_waiting(outcome))
     context = {
         "exam": exam,
         "form": form,
         "obstacle": obstacle,
-        "preview": preview(readings, **(form.cleaned_data if form.is_valid() else saved)),
+        "preview": estimate(marked, **(form.cleaned_data if form.is_valid() else saved)),
         "unchecked": [prompt.label for prompt in prompts if not can_check(prompt)],
         "unproven": [
             section.label
-            for section in sections_of(prompts, readings)
-            if section.verdict.standing is not Standing.MEETS or section.hidden_shortfalls
+            for section in sections_of(prompts, marked)
+            if section.verdict.fitness is not Fitness.MEETS or section.hidden_shortfalls
         ],
         "waiting": [(each, waiting[each.prompt.pk]) for each in progress_of(prompts) if each.prompt.pk in waiting],
         **_decisions(exam, outcomes),

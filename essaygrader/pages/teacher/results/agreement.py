@@ -12,7 +12,7 @@ from essaygrader.pages.lookups import teachers_exam, teachers_prompt
 from essaygrader.pages.request import Request
 from essaygrader.results.agreement import charts, findings
 from essaygrader.results.agreement.report import sections_of
-from essaygrader.results.agreement.samples import Sample, load_readings
+from essaygrader.results.agreement.samples import Sample, load_marked
 from essaygrader.results.agreement.second_reading import is_waiting
 
 ESSAYS_PER_PAGE = 25
@@ -35,11 +35,11 @@ def prompt_report(request: Request, prompt_id: int) -> HttpResponse:
 def _report(request: Request, prompts: Sequence[Prompt]) -> dict[str, Any]:
     outcomes = load_outcomes(prompts, request.user)
     machine = load_machine_scores(outcomes)
-    readings = load_readings(outcomes, machine)
-    sections = sections_of(prompts, readings)
+    marked = load_marked(outcomes, machine)
+    sections = sections_of(prompts, marked)
     context = {
         "sections": sections,
-        "counted": len(readings),
+        "counted": len(marked),
         "has_essays": bool(outcomes),
         "hidden": sum(outcome.status is Status.HIDDEN for outcome in outcomes),
         "assisted": sum(outcome.is_assisted for outcome in outcomes),
@@ -47,7 +47,7 @@ def _report(request: Request, prompts: Sequence[Prompt]) -> dict[str, Any]:
         "waiting": sum(map(is_waiting, outcomes)),
         "key_points": findings.missed_key_points(prompts, outcomes, machine),
     }
-    if readings:
+    if marked:
         shown = next((each for each in sections if each.slug == request.GET.get("axis")), sections[0])
         context |= {"shown": shown, **_pictures(shown.sample), **_chosen_cell(request, shown.sample)}
     return context

@@ -19,7 +19,7 @@ from essaygrader.pages.teacher.results.table_query import SELECTIONS, TableQuery
 from essaygrader.results.agreement.reasons import Reason
 from essaygrader.results.agreement.statistics import headline
 from essaygrader.results.key_points import can_be_reviewed, load_key_points
-from essaygrader.results.rows import Row, load_rows, load_texts, rater_names
+from essaygrader.results.rows import EssayRow, load_rows, load_texts, rater_names
 
 ROWS_PER_PAGE = 100
 EXCERPT_LENGTH = 60
@@ -95,7 +95,7 @@ def essay_page(request: Request, essay_id: int) -> HttpResponse:
     return render(request, "teacher/results/essay.html", context)
 
 
-def _scores(row: Row, axis: Axis) -> dict[str, Any]:
+def _scores(row: EssayRow, axis: Axis) -> dict[str, Any]:
     key, machine = axis.key, row.machine
     final, mean = row.final.get(key), row.outcome.means.get(key) if row.outcome else None
     return {
@@ -110,7 +110,7 @@ def _scores(row: Row, axis: Axis) -> dict[str, Any]:
     }
 
 
-def _neighbours(row: Row, rows: Sequence[Row], query: TableQuery) -> tuple[Row | None, Row | None]:
+def _neighbours(row: EssayRow, rows: Sequence[EssayRow], query: TableQuery) -> tuple[EssayRow | None, EssayRow | None]:
     """In the table that the teacher came from, even if this essay has since dropped out of its filter."""
     kept = {each.essay_id for each in query.filter_rows(rows)} | {row.essay_id}
     line = [None, *query.sort_rows(each for each in rows if each.outcome and each.essay_id in kept), None]

@@ -10,7 +10,7 @@ from essaygrader.marking.outcomes import full_points
 from essaygrader.pages.lookups import teachers_exam
 from essaygrader.pages.request import Request
 from essaygrader.pages.teacher.results.listing import searcher, sort_by
-from essaygrader.results.rows import Record, load_records
+from essaygrader.results.rows import StudentRecord, load_records
 
 CELLS_PER_PAGE = 600
 MOST_ROWS = 100
@@ -23,7 +23,7 @@ def gradebook(request: Request, exam_id: int) -> HttpResponse:
     points = {record.student.id: [*(row.points for row in record.rows), record.total] for record in records}
     columns = [*(str(prompt.number) for prompt in prompts), "total"]
 
-    def column(index: int) -> Callable[[Record], Any]:
+    def column(index: int) -> Callable[[StudentRecord], Any]:
         return lambda record: points[record.student.id][index]
 
     sort_keys = {name: column(index) for index, name in enumerate(columns)}

@@ -12,7 +12,7 @@ from essaygrader.exams.models import Prompt
 from essaygrader.exams.rubric import Axis
 from essaygrader.marking.outcomes import Status
 from essaygrader.pages.teacher.results.listing import searcher, sort_by
-from essaygrader.results.rows import Row
+from essaygrader.results.rows import EssayRow
 
 LEAST_SURE_SHARE = 1 / 5
 FAR_SHARE_OF_SCALE = 1 / 4  # A point, on a scale of 1 to 5.
@@ -28,19 +28,19 @@ SELECTIONS = {
 }
 
 
-def distance(row: Row, key: str) -> float | None:
+def distance(row: EssayRow, key: str) -> float | None:
     """Between people and the machine, before rounding."""
     if row.outcome and row.machine and key in row.machine.values and (means := row.outcome.means_so_far):
         return abs(means[key] - row.machine.values[key])
     return None
 
 
-def is_far(row: Row, axis: Axis) -> bool:
+def is_far(row: EssayRow, axis: Axis) -> bool:
     return (distance(row, axis.key) or 0) >= (axis.high - axis.low) * FAR_SHARE_OF_SCALE
 
 
 _STATUS_ORDER = {status: index for index, status in enumerate(Status)}
-SORT_KEYS: dict[str, Callable[[Row, str], Any]] = {
+SORT_KEYS: dict[str, Callable[[EssayRow, str], Any]] = {
     "id": lambda row, key: row.student.code,
     "name": lambda row, key: row.student.name or None,
     "characters": lambda row, key: row.outcome.characters if row.outcome else None,
@@ -85,11 +85,11 @@ class TableQuery(forms.Form):
     def is_narrowed(self) -> bool:
         return bool(self.asked.keys() - {"axis", "sort"})
 
-    def sort_rows(self, rows: Iterable[Row]) -> list[Row]:
+    def sort_rows(self, rows: Iterable[EssayRow]) -> list[EssayRow]:
         value_of, key = SORT_KEYS[self.order.lstrip("-")], self.shown_axis.key
         return sort_by(rows, lambda row: value_of(row, key), self.order)
 
-    def filter_rows(self, rows: Sequence[Row]) -> Sequence[Row]:
+    def filter_rows(self, rows: Sequence[EssayRow]) -> Sequence[EssayRow]:
         asked, key = self.asked, self.shown_axis.key
         if "only" in asked:
             rows = _select(rows, asked["only"], self.shown_axis)
@@ -109,11 +109,11 @@ class TableQuery(forms.Form):
         return rows
 
 
-def _current_score(row: Row, key: str) -> int | None:
+def _current_score(row: EssayRow, key: str) -> int | None:
     return row.machine.scores.get(key) if row.machine and not row.machine.is_stale else None
 
 
-def _select(rows: Sequence[Row], selection: str, axis: Axis) -> list[Row]:
+def _select(rows: Sequence[EssayRow], selection: str, axis: Axis) -> list[EssayRow]:
     match selection:
         case "flagged":
             return [row for row in rows if row.machine and row.machine.flags]

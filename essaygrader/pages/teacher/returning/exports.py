@@ -12,7 +12,7 @@ from essaygrader.pages.lookups import teachers_exam
 from essaygrader.pages.request import Request
 from essaygrader.results.exports.files import EXPORTS, export_file
 from essaygrader.results.key_points import can_be_reviewed, load_confirmed, load_key_points
-from essaygrader.results.sheets import Choices
+from essaygrader.results.sheets import SheetOptions
 
 
 def exam_exports(request: Request, exam_id: int) -> HttpResponse:
@@ -26,7 +26,7 @@ def exam_exports(request: Request, exam_id: int) -> HttpResponse:
         "exam": exam,
         "prompts": prompts,
         "exports": EXPORTS,
-        "choices": Choices(),
+        "choices": SheetOptions(),
         "has_essays": bool(outcomes),
         "reviews": [
             (each, done[each.pk], written[each.pk]) for each in prompts if points[each.pk] and written[each.pk]

@@ -18,14 +18,14 @@ from essaygrader.exams.models import Prompt
 from essaygrader.pages.lookups import teachers_prompt
 from essaygrader.pages.request import Request
 from essaygrader.results.key_points import (
-    Verdict,
+    Confirmation,
     basis_of,
     can_be_reviewed,
     confirm_points,
     load_confirmed,
     load_key_points,
 )
-from essaygrader.results.rows import Row, load_rows, load_texts
+from essaygrader.results.rows import EssayRow, load_rows, load_texts
 
 ESSAYS_REVIEWED_AT_ONCE = 10
 
@@ -52,7 +52,7 @@ def review_key_points(request: Request, prompt_id: int) -> HttpResponse:
     return render(request, "teacher/returning/key_points.html", context)
 
 
-def _page_to_review(request: Request, rows: Sequence[Row], confirmed: list[bool]) -> Page:
+def _page_to_review(request: Request, rows: Sequence[EssayRow], confirmed: list[bool]) -> Page:
     """One essay if it is named; else the page that is asked for, or the first with work left."""
     if "essay" in request.GET:
         return Paginator([row for row in rows if str(row.essay_id) == request.GET["essay"]], 1).get_page(1)
@@ -62,7 +62,7 @@ def _page_to_review(request: Request, rows: Sequence[Row], confirmed: list[bool]
 
 
 def _card(
-    row: Row,
+    row: EssayRow,
     texts: Mapping[int | None, str],
     points: Sequence[str],
     confirmed: Mapping[int, list[str]],
@@ -91,18 +91,18 @@ def _posted_coverage(posted: Mapping[str, Any], essay_id: int, count: int) -> li
 
 def _save_review(request: Request, prompt: Prompt) -> bool:
     """Saves what it can, and says whether that was everything."""
-    posted, verdicts, incomplete = request.POST, {}, 0
+    posted, confirmations, incomplete = request.POST, {}, 0
     count = len(load_key_points([prompt])[prompt.pk])
     for essay_id in prompt.essays.values_list("pk", flat=True):
         if basis := posted.get(f"basis-{essay_id}"):
             coverage = _posted_coverage(posted, essay_id, count)
             if f"confirm-{essay_id}" not in posted or not any(coverage):
-                verdicts[essay_id] = Verdict(basis, None)
+                confirmations[essay_id] = Confirmation(basis, None)
             elif COVERAGE.keys() >= set(coverage):
-                verdicts[essay_id] = Verdict(basis, coverage)
+                confirmations[essay_id] = Confirmation(basis, coverage)
             else:
                 incomplete += 1
-    outdated = len(confirm_points(prompt, verdicts, request.user))
+    outdated = len(confirm_points(prompt, confirmations, request.user))
     if outdated:
         changed = ngettext(
             "%(count)d essay was not confirmed, because it or the key points changed meanwhile.",

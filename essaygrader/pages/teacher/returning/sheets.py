@@ -5,8 +5,8 @@ from django.template.loader import render_to_string
 
 from essaygrader.pages.lookups import teachers_exam
 from essaygrader.pages.request import Request
-from essaygrader.results.rows import load_candidates
-from essaygrader.results.sheets import Choices, build_sheets, legends
+from essaygrader.results.rows import list_students
+from essaygrader.results.sheets import SheetOptions, build_sheets, legends
 
 ESSAYS_PRINTED_AT_ONCE = 400
 
@@ -15,8 +15,12 @@ def sheets(request: Request, exam_id: int) -> HttpResponse:
     exam = teachers_exam(request, exam_id)
     asked, prompts = request.GET, list(exam.prompts.all())
     printed = [prompt for prompt in prompts if str(prompt.number) in asked.getlist("prompt")] or prompts
-    choices = Choices(*(name in asked.getlist("show") for name in Choices._fields)) if "show" in asked else Choices()
-    students = load_candidates(exam.students.all())
+    choices = (
+        SheetOptions(*(name in asked.getlist("show") for name in SheetOptions._fields))
+        if "show" in asked
+        else SheetOptions()
+    )
+    students = list_students(exam.students.all())
     if "student" in asked:
         students = [student for student in students if str(student.id) == asked["student"]]
         if not students:

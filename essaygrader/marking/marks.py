@@ -10,10 +10,10 @@ from essaygrader.exams.models import Prompt
 from essaygrader.exams.rubric import Axis, Scores
 from essaygrader.exams.signals import prompt_changed
 from essaygrader.history.models import Action, Event
-from essaygrader.marking.models import Assignment, Rating
+from essaygrader.marking.models import Assignment, MarkRevision
 
 
-class Entry(NamedTuple):
+class NewMark(NamedTuple):
     assignment: Assignment
     """With its essay and student loaded. It need not be saved yet."""
     scores: Scores
@@ -36,19 +36,19 @@ def on_record(axes: Sequence[Axis], scores: Scores, **more: Any) -> dict[str, An
     return {"scores": named, **{name: value for name, value in more.items() if value}}
 
 
-def confirm_ratings(prompt: Prompt, entries: Sequence[Entry], actor: User) -> None:
+def confirm_marks(prompt: Prompt, marks: Sequence[NewMark], actor: User) -> None:
     """Make these the raters' marks, and keep each change as a revision and in the history."""
     with changing(prompt.exam_id):
         axes = Prompt.objects.select_related("exam").get(pk=prompt.pk).axes  # As they are now, under the lock.
-        on_behalf_of = User.objects.in_bulk({entry.assignment.rater_id for entry in entries} - {actor.pk})
-        ratings, events = [], []
-        for assignment, scores, comment in entries:
+        on_behalf_of = User.objects.in_bulk({mark.assignment.rater_id for mark in marks} - {actor.pk})
+        revisions, events = [], []
+        for assignment, scores, comment in marks:
             essay = assignment.essay
             essay.prompt = prompt
             require_complete(axes, scores)
             if (scores, comment) != (assignment.scores, assignment.comment):
-                ratings.append(
-                    Rating(
+                revisions.append(
+                    MarkRevision(
                         essay=essay,
                         rater_id=assignment.rater_id,
                         scores=scores,
@@ -64,12 +64,12 @@ def confirm_ratings(prompt: Prompt, entries: Sequence[Entry], actor: User) -> No
             assignment.draft, assignment.is_held = None, False
             assignment.revision += 1
         Assignment.objects.bulk_create(
-            [entry.assignment for entry in entries],
+            [mark.assignment for mark in marks],
             update_conflicts=True,
             unique_fields=["id"],
             update_fields=["scores", "comment", "assisted", "essay_revision", "draft", "is_held", "revision"],
         )
-        Rating.objects.bulk_create(ratings)
+        MarkRevision.objects.bulk_create(revisions)
         Event.objects.bulk_create(events)
-        if ratings:
+        if revisions:
             prompt_changed.send(Prompt, prompt=prompt)

@@ -71,7 +71,8 @@ def open_backup(file: IO[bytes]) -> tuple[dict[str, Any], Iterator[Any]]:
     text = gzip.open(file, "rt", encoding="utf-8", newline="\n")  # noqa: SIM115 (the caller closes the file)
     try:
         first = json.loads(text.readline(LONGEST_HEADER))
-        return {name: first[name] for name in ("format", "version", "migrations")}, map(json.loads, text)
+        header = {"format": first["format"], "version": first["version"], "migrations": list(first["migrations"])}
+        return header, map(json.loads, text)
     except UNREADABLE:
         return {}, iter(())
 

@@ -5,39 +5,47 @@ from itertools import groupby, islice
 from typing import IO, Any
 
 from django.core.exceptions import ValidationError
-from django.db import DataError, IntegrityError, connection, transaction
+from django.db import DataError, IntegrityError, connection
 from django.db.models import DateField, Model
 
 from essaygrader.accounts.models import Invitation
 from essaygrader.operations.backup import FORMAT, ROWS_AT_ONCE, UNREADABLE, open_backup
+from essaygrader.operations.migrating import changing_tables, drop_tables, migrate
 from essaygrader.operations.tables import Schema, columns, continue_ids_after
 from scoring import InputError
 
 
 def restore_backup(file: IO[bytes]) -> None:
-    """All or nothing."""
+    """All or nothing. An older version's backup goes into that version's tables, which are then upgraded."""
     schema = Schema.of_database()
     header, lines = open_backup(file)
     if not header:
         raise InputError("The file is not an essaygrader backup, or it is damaged. Nothing was changed.")
-    if (header["format"], header["migrations"]) != (FORMAT, schema.migrations):
+    if header["format"] != FORMAT or any(name not in schema.migrations for name in header["migrations"]):
         raise InputError(
-            f"The backup is from essaygrader {header['version']}, whose tables differ from this version's. "
-            "Restore it with that version, and then upgrade."
+            f"The backup is from essaygrader {header['version']}, which is newer than this installation. "
+            "Upgrade it, and restore again. Nothing was changed."
         )
-    with transaction.atomic():
+    with changing_tables():
         if any(model._base_manager.exists() for model in schema.tables.values()):
             raise InputError(
                 "This installation already holds data, which a restore never overwrites. "
                 "Point ESSAYGRADER_DATA at a new folder, or DATABASE_URL at a new database."
             )
         Invitation.objects.all().delete()  # The link for a first admin would now open the restored exams.
+        is_older = header["migrations"] != schema.migrations
+        if is_older:
+            drop_tables()
+            migrate([tuple(name.split(".")) for name in header["migrations"]])
+            schema = Schema.of_database()
         try:
             _load(schema, lines)
         except DataError as error:
             raise InputError("The backup holds a value that this database refuses. Nothing was changed.") from error
         except (*UNREADABLE, ValidationError, IntegrityError) as error:
             raise InputError("The backup is damaged or incomplete. Nothing was changed.") from error
+        if is_older:
+            migrate()
 
 
 def _load(schema: Schema, lines: Iterator[Any]) -> None:

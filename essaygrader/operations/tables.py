@@ -8,7 +8,8 @@ from django.db import connection
 from django.db.migrations.loader import MigrationLoader
 from django.db.models import Model
 
-# What matters only for the moment, and Django's own bookkeeping.
+# What matters only for the moment, and Django's own bookkeeping. Older backups are read by these names too, so a
+# model that moves keeps its old name here beside the new one.
 LEFT_OUT_APPS = {"auth", "axes", "contenttypes", "sessions"}
 LEFT_OUT_MODELS = {
     "accounts.User_groups",

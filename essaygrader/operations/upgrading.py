@@ -6,12 +6,12 @@ from contextlib import contextmanager
 import click
 from django.conf import settings
 from django.contrib.auth import get_user_model
-from django.core.management import call_command
 from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
 from filelock import FileLock
 
 from essaygrader.operations.backup import backup_name, save_backup
+from essaygrader.operations.migrating import changing_tables, migrate
 from essaygrader.operations.models import Backup
 from scoring import InputError
 
@@ -32,7 +32,8 @@ def upgrade_database() -> None:
             path.parent.mkdir(mode=0o700, exist_ok=True)
             save_backup(path)
             click.echo(f"Upgrading the database. A backup is in {path}", err=True)
-        call_command("migrate", verbosity=0, interactive=False)
+        with changing_tables():
+            migrate()
         if is_in_use:
             Backup.objects.create(occasion=Backup.Occasion.UPGRADE)
 

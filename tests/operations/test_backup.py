@@ -126,7 +126,7 @@ def test_a_damaged_file_changes_nothing(marked):
     assert Essay.objects.count() == len(marked)
 
 
-def test_a_backup_with_other_tables_names_its_version():
+def test_a_newer_versions_backup_is_refused_by_name():
     first, *rest = gzip.decompress(take_backup()).splitlines(keepends=True)
     header = json.loads(first) | {"version": "9.9", "migrations": ["exams.0009_later"]}
     with pytest.raises(InputError, match=r"essaygrader 9\.9"):

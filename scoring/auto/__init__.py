@@ -17,7 +17,7 @@ from scoring.auto.meaning import Reader, chosen_models
 from scoring.auto.measuring import measure_answers
 from scoring.auto.points import coverage_of
 from scoring.auto.prior import estimate, weights_for
-from scoring.method import Method
+from scoring.method import Method, gettext_noop
 from scoring.models.cache import digest
 from scoring.types import AXES, Evidence, Flag, Measurement, Options, Progress, Prompt, Result, Target
 
@@ -30,6 +30,13 @@ _pools = ThreadpoolController()
 
 
 class Auto(Method):
+    title = gettext_noop("Standard")
+    description = gettext_noop(
+        "Checks the key points, meaning and writing, and learns from the marks given to the other essays."
+    )
+    version = 2
+    resources = ("dictionary", "corpus", "encoder", "entailment")
+    optional_resources = ("encoder", "entailment")
     axes = AXES
     learns = True
 

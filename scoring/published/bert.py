@@ -4,6 +4,7 @@ from pathlib import Path
 
 import numpy as np
 
+from scoring.method import gettext_noop
 from scoring.models.cache import remembered
 from scoring.models.loading import identify, load, locate
 from scoring.published.cosine import CosineMethod, Embed
@@ -19,8 +20,15 @@ def bert_folder(options: Options, progress: Progress) -> Path:
 class Bert(CosineMethod):
     """Equations 20-21, read from the highest layer that is not dropped."""
 
+    title = gettext_noop("BERT vectors")
+    description = gettext_noop("Compares BERT's vectors of the whole texts (equations 20-21).")
+    resources = ("bert",)
+    is_slow = True
+
     def __init__(self, dropped_layers: int = 0) -> None:
         self.dropped_layers = dropped_layers
+        if dropped_layers:
+            self.title = gettext_noop("BERT without its top layers")
 
     def models(self, prompt: Prompt, options: Options) -> tuple[str, ...]:
         return (str(options.bert),) if options.bert else ()

@@ -6,6 +6,7 @@ from pathlib import Path
 from threading import Lock
 from typing import TYPE_CHECKING
 
+from scoring.method import gettext_noop
 from scoring.published.base import SimilarityMethod, references_of, reporting
 from scoring.published.bert import bert_folder
 from scoring.text import sentences
@@ -21,6 +22,14 @@ _training = Lock()
 
 class Classifier(SimilarityMethod):
     """Equations A.11-A.13."""
+
+    title = gettext_noop("Prompt classifier")
+    description = gettext_noop(
+        "Trains BERT to tell this prompt from the exam's others, so it needs two (equations A.11-A.13)."
+    )
+    parameters = ("other_prompts",)
+    resources = ("bert",)
+    is_slow = True
 
     def models(self, prompt: Prompt, options: Options) -> tuple[str, ...]:
         return (str(options.bert),) if options.bert else ()

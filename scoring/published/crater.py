@@ -4,13 +4,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
-from scoring.method import Method
+from scoring.method import Method, gettext_noop
 from scoring.published.base import references_of, reporting
 from scoring.text import analyser_for, normalise, sentences
 from scoring.types import Measurement, Options, Progress, Prompt, Result, Target
-
-RIGHT_FROM = 4
-"""The lowest final score that counts as right, unless the teacher sets another."""
 
 
 def recall_and_precision(key: set[str], answer: set[str]) -> tuple[float, float]:
@@ -31,6 +28,13 @@ def _bare_sentences(text: str) -> set[str]:
 
 class Crater(Method):
     """A right answer gets the top of the scale, and a wrong one the bottom. The similarity is the recall."""
+
+    title = gettext_noop("Answer keys")
+    description = gettext_noop(
+        "Decides right or wrong from the words shared with an answer key (Ishioka, sections 3.2 and 4)."
+    )
+    parameters = ("correct_sentences", "recall_floor", "precision_threshold")
+    decides = True
 
     def measure(
         self, prompt: Prompt, answers: Sequence[str], options: Options, progress: Progress

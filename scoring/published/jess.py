@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from statistics import fmean, median
 from typing import NamedTuple
 
+from scoring.method import gettext_noop
 from scoring.published.topics import Lsi
 from scoring.text import Analyser, analyser_for, count_characters, normalise, sentences
 from scoring.types import Measurement, Options, Progress, Prompt, Result, Target
@@ -58,6 +59,10 @@ def connectives(text: str) -> float:
 class Jess(Lsi):
     """Content, by LSI, gives comprehension; connectives give logic; and rhetoric gives writing."""
 
+    title = gettext_noop("Approximation of Jess")
+    description = gettext_noop(
+        "Scores content by latent semantics, and logic and writing by features of style (appendix A.3)."
+    )
     axes = ("comprehension", "logic", "writing")
 
     def measure(

@@ -4,6 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Mapping, Sequence
 
+from scoring.method import gettext_noop
 from scoring.published.base import SimilarityMethod, references_of, reporting
 from scoring.text import analyser_for, idf_for
 from scoring.types import Measurement, Options, Progress, Prompt
@@ -12,6 +13,8 @@ from scoring.types import Measurement, Options, Progress, Prompt
 class Wd(SimilarityMethod):
     """Equation 1: every use of a word that the reference has."""
 
+    title = gettext_noop("Shared words")
+    description = gettext_noop("Counts every use of a word that the model answer has (equation 1).")
     clipped = False
     weighted = False
 
@@ -43,16 +46,26 @@ class Wd(SimilarityMethod):
 class Wdm(Wd):
     """Equation 2: a word counts at most as often as the reference has it."""
 
+    title = gettext_noop("Shared words, capped")
+    description = gettext_noop("Counts shared words, each at most as often as the model answer has it (equation 2).")
     clipped = True
 
 
 class WdIdf(Wd):
     """Equation 6: `wd`, with each word weighted by its idf."""
 
+    title = gettext_noop("Shared words by rarity")
+    description = gettext_noop("Counts shared words, giving rare ones more weight (equation 6).")
+    resources = ("dictionary", "corpus")
     weighted = True
 
 
 class WdmIdf(Wd):
     """Equation 7: `wdm`, with each word weighted by its idf. It did best in the paper."""
 
+    title = gettext_noop("Shared words by rarity, capped")
+    description = gettext_noop(
+        "Counts shared words by rarity, with repeats capped; the best in the paper (equation 7)."
+    )
+    resources = ("dictionary", "corpus")
     clipped = weighted = True

@@ -5,6 +5,7 @@ from functools import lru_cache
 import numpy as np
 
 from scoring.corpus.folder import TOPICS, Corpus, corpus_for
+from scoring.method import gettext_noop
 from scoring.models import topics
 from scoring.published.cosine import CosineMethod, Embed
 from scoring.text import analyser_for, idf_for, sentences
@@ -20,6 +21,9 @@ FEWEST_PASSAGES = 10
 class Lsi(CosineMethod):
     """Equations 8-14."""
 
+    title = gettext_noop("Latent semantics")
+    description = gettext_noop("Compares the texts along directions of meaning found in a corpus (equations 8-14).")
+    resources = ("dictionary", "corpus")
     kind = "lsi"
 
     def models(self, prompt: Prompt, options: Options) -> tuple[str, ...]:
@@ -41,6 +45,8 @@ class Lsi(CosineMethod):
 class Lda(Lsi):
     """Equations 15-17."""
 
+    title = gettext_noop("Topic model")
+    description = gettext_noop("Compares the mix of topics in the texts (equations 15-17).")
     kind = "lda"
 
 

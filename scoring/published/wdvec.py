@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from scoring.corpus.folder import VECTORS, Corpus, corpus_for
+from scoring.method import gettext_noop
 from scoring.models.encoder import DEFAULTS
 from scoring.models.loading import load
 from scoring.models.vectors import mean_token_embedding, read_vectors
@@ -17,6 +18,11 @@ from scoring.types import Options, Progress, Prompt, ResourceError
 
 class WdVec(CosineMethod):
     """Equations 18-19, with the options' vectors, else the corpus's, else the encoder's token embeddings."""
+
+    title = gettext_noop("Word vectors")
+    description = gettext_noop("Compares the averages of the texts' word vectors (equations 18-19).")
+    resources = ("dictionary", "vectors", "corpus", "encoder")
+    is_slow = True
 
     def models(self, prompt: Prompt, options: Options) -> tuple[str, ...]:
         sources = [options.vectors] if options.vectors else [options.corpus, _encoder(prompt, options)]

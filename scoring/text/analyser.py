@@ -28,8 +28,6 @@ class Token(NamedTuple):
     is_content: bool
     is_numeral: bool
     pos: str
-    pos_detail: str
-    conjugation: str
     form: str
     span: Span
 

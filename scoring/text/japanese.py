@@ -72,7 +72,7 @@ def _folder(dictionary: str) -> Path:
 def _read_line(line: str) -> Morpheme:
     surface, _, features = line.rpartition("\t")
     fields = features.replace(",*", ",").split(",", 11)
-    pos, detail, _, _, conjugation, form = fields[:6]
+    pos, detail, _, _, _, form = fields[:6]
     if len(fields) <= IPADIC_FIELDS:
         lemma = "".join(fields[6:7])  # An unknown word has none.
     elif detail == "固有名詞":
@@ -83,4 +83,4 @@ def _read_line(line: str) -> Morpheme:
     # Dictionaries call some of the symbols that they do not know nouns.
     is_content = pos in CONTENT and any(map(str.isalnum, surface))
     is_numeral = is_content and detail in NUMERAL
-    return Morpheme(surface, (lemma or surface).casefold(), is_content, is_numeral, pos, detail, conjugation, form)
+    return Morpheme(surface, (lemma or surface).casefold(), is_content, is_numeral, pos, form)

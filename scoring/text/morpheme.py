@@ -11,6 +11,4 @@ class Morpheme(NamedTuple):
     is_content: bool
     is_numeral: bool = False
     pos: str = ""
-    pos_detail: str = ""
-    conjugation: str = ""
     form: str = ""

@@ -2,7 +2,7 @@
 
 import json
 import math
-from dataclasses import replace
+from dataclasses import fields, replace
 
 import pytest
 
@@ -149,3 +149,23 @@ def test_progress_reaches_the_end(run):
 def test_a_method_says_whether_it_loads_models(setup):
     method, options = setup
     assert bool(get_method(method).models(PROMPT, options)) == (options is WITH_MODELS)
+
+
+def test_a_method_reads_only_the_resources_and_parameters_that_it_declares(setup, run):
+    name, options = setup
+    method = get_method(name)
+    unusable = {field.name: "/no/such/thing" for field in fields(Options) if field.name not in ("cache", "precision")}
+    others = {"other_prompts": [], "correct_sentences": [CLASS[2]], "recall_floor": 1, "precision_threshold": 1}
+    assert set(method.optional_resources) <= set(method.resources) <= unusable.keys()
+    options = replace(options, **{key: value for key, value in unusable.items() if key not in method.resources})
+    prompt = replace(PROMPT, **{key: value for key, value in others.items() if key not in method.parameters})
+    assert score(prompt, CLASS, name, options=options) == run(CLASS)
+
+
+def test_a_method_says_whether_it_gives_reasons(setup, run):
+    assert (run(CLASS)[1].evidence is not None) == get_method(setup[0]).explains
+
+
+def test_each_method_has_a_title_and_a_description_of_its_own():
+    methods = [get_method(name) for name in METHODS]
+    assert len({each.title for each in methods}) == len({each.description for each in methods}) == len(METHODS)

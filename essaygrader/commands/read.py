@@ -28,13 +28,13 @@ def essay_options(command: Callable[..., Any]) -> Callable[..., Any]:
 def load_essays(file: Path, language: str, sheet: str | None, keep_latest: bool) -> "Essays":
     from essaygrader.formats.archives import load
     from essaygrader.formats.errors import FormatError
-    from essaygrader.formats.essays import essays_in
+    from essaygrader.formats.essays import essays_in, unread_prose
     from essaygrader.formats.reading import Choices
     from essaygrader.formats.sheets import Role
     from essaygrader.formats.sources import open_upload
 
     sources = open_upload(load(file), language, with_documents=True)
-    accepted, index = ["repeats"] if keep_latest else [], None
+    accepted, index = ["repeats", "parts"] if keep_latest else [], None
     if sheet:
         names = [table.name for table in sources.tables]
         index = next((i for i, name in enumerate(names) if name.endswith((f"[{sheet}]", sheet))), None)
@@ -43,7 +43,9 @@ def load_essays(file: Path, language: str, sheet: str | None, keep_latest: bool)
         accepted.append("sheets")
     essays = essays_in(sources, Choices(sheet=index))
     essays.reading.insist(accepted)
-    unknown = [c.header for c in essays.reading.columns(Role.IGNORED) if c.meaning is None and c.header and c.sample]
+    prose = unread_prose(essays.reading)
+    ignored = essays.reading.columns(Role.IGNORED)
+    unknown = [c.header for c in ignored if c in prose or (c.meaning is None and c.header and c.sample)]
     if unknown:
         click.echo(f"Not read as answers: {', '.join(unknown)}", err=True)
     return essays

@@ -13,11 +13,12 @@ from pathlib import Path, PurePosixPath
 
 from essaygrader.formats import limits
 from essaygrader.formats.decoding import decode
-from essaygrader.formats.errors import FormatError, damaged, gettext_noop, locked, naming
+from essaygrader.formats.errors import FormatError, damaged, gettext_noop, locked, naming, picture
 
 MAX_DEPTH = 3
 OLD_OFFICE = b"\xd0\xcf\x11\xe0"
 WORD_BODY = re.compile(r"word/document\d*\.xml")
+MANIFEST = "META-INF/manifest.xml"
 STRAY = re.compile(r"(^|/)(__MACOSX/|\.[^./]|~\$|(Thumbs\.db|desktop\.ini|Icon\r)$)", re.IGNORECASE)
 ZIP_FAULTS = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, ValueError, OSError)
 
@@ -26,6 +27,7 @@ class Kind(Enum):
     ZIP = auto()
     WORKBOOK = auto()
     WORD = auto()
+    OPENDOCUMENT = auto()
     PDF = auto()
     HTML = auto()
     TEXT = auto()
@@ -40,6 +42,10 @@ class File:
     @property
     def suffix(self) -> str:
         return PurePosixPath(self.name).suffix.lower()
+
+    @property
+    def is_pdf(self) -> bool:
+        return self.data[:1024].lstrip().startswith(b"%PDF-")
 
     @cached_property
     def archive(self) -> zipfile.ZipFile:
@@ -61,6 +67,14 @@ class File:
                 return Kind.WORD
             if "xl/workbook.xml" in names or b"opendocument.spreadsheet" in self.data[:200] or self.suffix == ".ods":
                 return Kind.WORKBOOK
+            if "content.xml" in names and (b"opendocument.text" in self.data[:200] or self.suffix == ".odt"):
+                if any(
+                    b"encryption-data" in self.unzip(each)
+                    for each in self.archive.infolist()
+                    if each.filename == MANIFEST
+                ):
+                    raise locked()
+                return Kind.OPENDOCUMENT
             if self.suffix in ("", ".zip"):
                 return Kind.ZIP
         elif self.data.startswith(OLD_OFFICE):
@@ -68,14 +82,14 @@ class File:
                 raise locked()
             if self.suffix in ("", ".xls", ".xlsx", ".csv"):
                 return Kind.WORKBOOK
-        elif self.data.lstrip().startswith(b"%PDF-"):
+        elif self.is_pdf:
             return Kind.PDF
-        elif self.suffix in (".zip", ".xlsx", ".ods", ".docx", ".pdf"):
+        elif self.suffix in (".zip", ".xlsx", ".ods", ".docx", ".odt", ".pdf"):
             raise damaged()
         elif self.suffix in (".html", ".htm"):
             return Kind.HTML
         elif self.suffix in (".jpg", ".jpeg", ".png", ".heic", ".gif", ".tif", ".tiff", ".bmp", ".webp"):
-            raise FormatError(gettext_noop("A picture or scan has no text to read. Transcribe it first."))
+            raise picture()
         elif self.suffix in ("", ".txt", ".text", ".md", ".csv", ".tsv", ".tab", ".xls"):
             return Kind.TEXT
         raise FormatError(
@@ -144,7 +158,10 @@ def _member_name(member: zipfile.ZipInfo) -> str:
     """Japanese Windows writes names in Shift_JIS and a Mac in UTF-8, and neither says so."""
     if member.flag_bits & 0x800:
         return _tidy(member.filename)
-    return _tidy(decode(member.orig_filename.encode("cp437")))
+    try:
+        return _tidy(decode(member.orig_filename.encode("cp437")))
+    except FormatError:  # Whatever the name's encoding is, an id in it can still be read.
+        return _tidy(member.filename)
 
 
 def _tidy(name: str) -> str:

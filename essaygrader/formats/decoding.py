@@ -16,12 +16,18 @@ def decode(data: bytes, language: str = "ja") -> str:
         return ""
     decoded = UnicodeDammit(data, user_encodings=ENCODINGS[language])
     text = decoded.unicode_markup
-    if text is None or decoded.contains_replacement_characters or is_garbled(text):
+    # When those encodings fail, it goes on to guess, and Windows-1252 makes something of any bytes.
+    is_listed = decoded.original_encoding in (*ENCODINGS[language], decoded.detector.sniffed_encoding)
+    if text is None or not is_listed or decoded.contains_replacement_characters or _is_garbled(text[:2000]):
         raise FormatError(gettext_noop("The file is not text in a known encoding. Save it as UTF-8."))
     return text
 
 
-def is_garbled(text: str) -> bool:
-    """Whether control characters are more than the odd stray one."""
-    start = text[:2000]
-    return len(CONTROL.findall(start)) > 4 + len(start) // 50
+def _is_garbled(text: str) -> bool:
+    """Binary data, ISO-2022-JP with its escapes, or EUC-JP, in which every hiragana begins with the byte for ､ or ¤."""
+    strays = len(re.findall(r"[､¤][^\x00-\x7f]", text))
+    return (
+        len(CONTROL.findall(text)) > 4 + len(text) // 50
+        or "\x1b$" in text
+        or (strays * 20 > len(re.findall(r"[^\x00-\x7f]", text)) and not re.search("[ぁ-ヿ]", text))
+    )

@@ -57,5 +57,9 @@ def damaged() -> FormatError:
     return FormatError(gettext_noop("The file is damaged or incomplete. Save or download it again."))
 
 
+def picture() -> FormatError:
+    return FormatError(gettext_noop("A picture or scan has no text to read. Transcribe it first."))
+
+
 def locked() -> FormatError:
     return FormatError(gettext_noop("The file is protected by a password. Save a copy without the password."))

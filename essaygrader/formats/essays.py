@@ -6,19 +6,26 @@ from typing import NamedTuple
 
 from essaygrader.formats import limits
 from essaygrader.formats.archives import File
+from essaygrader.formats.cleaning import clean_essay
 from essaygrader.formats.errors import FormatError, Message, gettext_noop
-from essaygrader.formats.headers import Meaning, fold, is_request
+from essaygrader.formats.headers import Meaning, fold, is_request, simplify
+from essaygrader.formats.matching import is_same_name
 from essaygrader.formats.questions import Question
 from essaygrader.formats.reading import Choices, Purpose, Reading, read
+from essaygrader.formats.records import MOST_NAMES, Record
 from essaygrader.formats.sheets import Column, Role, Sheet, looks_like_id, mostly
 from essaygrader.formats.sources import Sources, open_upload
 from essaygrader.formats.tables import column_letter
+from essaygrader.formats.webpage import html_text
 
 MAX_PROMPTS = 100
 NOT_WRITING = re.compile(
     r"[\d\s/:.,+-]+|https?://\S+|はい|いいえ|yes|no|true|false|(同意|確認|了解)(します|しました|する|しない)?"
 )
-NO_PAPER = re.compile(r"欠席|未提出|未登録|absent|not (submitted|uploaded)")
+NO_PAPER = re.compile(
+    r"\W*(欠席|公欠|欠試|未受験|未提出|未登録|提出なし|absent|not (submitted|uploaded)|no submission)\W*( - .*)?"
+)
+ONLINE_TEXT = ("onlinetext", "オンラインテキスト")
 SPREADSHEET_ERRORS = {"#NAME?", "#VALUE!", "#REF!", "#ERROR!", "#DIV/0!", "#N/A"}
 
 
@@ -81,6 +88,7 @@ ESSAYS = Purpose(
     answer_columns,
     gettext_noop("No column of answers was recognised among: %(headers)s. Give it a header such as 解答 or answer."),
     {Meaning.PROMPT: Role.PROMPT},
+    tells_apart=True,
 )
 
 
@@ -108,22 +116,30 @@ def essays_in(sources: Sources, choices: Choices) -> Essays:
     is_moodle = sheet.having(Meaning.RIGHT_ANSWER, Meaning.STARTED, Meaning.FAMILY_NAME) and all(
         re.fullmatch(r"(解答|回答|response) ?\d+", fold(column.header)) for column in columns
     )
-    submissions: dict[str, Submission] = {}
-    too_long, lost = [], []
+    by_id: dict[str, list[Submission]] = {}
+    too_long, lost, pictures = [], [], []
     states = sheet.having(Meaning.OTHER)
     for record in reading.records:
-        blank = Submission(record.student_id, record.name, [None] * len(titles))
-        answers = submissions.setdefault(record.student_id, blank).answers
+        answers = _submission_of(record, by_id.setdefault(record.student_id, []), len(titles)).answers
         start = prompts.index(record.prompt) * len(columns)
-        for offset, (column, text) in enumerate(zip(columns, record.values, strict=True)):
+        is_absent = any(_says_no_paper(record.row.cell(each.index)) for each in states) or (
+            any(record.values) and all(map(_says_no_paper, filter(None, record.values)))
+        )
+        for offset, (column, cell) in enumerate(zip(columns, record.values, strict=True)):
+            try:
+                text = _as_typed(cell, column, is_moodle=bool(is_moodle))
+            except FormatError:
+                pictures.append(record.row.place(column.index))
+                continue
             if limits.is_too_long(text):
                 too_long.append(
                     Message("%(id)s (%(places)s)", id=record.student_id, places=record.row.place(column.index))
                 )
             elif text in SPREADSHEET_ERRORS and record.row.number:
                 lost.append(record.row.place(column.index))
-            elif text or not any(NO_PAPER.fullmatch(fold(record.row.cell(each.index))) for each in states):
-                answers[start + offset] = "" if is_moodle and text == "-" else text
+            # Among other answers, the English "absent" may well be one.
+            elif not ((is_absent or not text.isascii()) and _says_no_paper(text) if text else is_absent):
+                answers[start + offset] = text
     leave_out = Message(gettext_noop("Leave these out"))
     untitled = [
         column_letter(column.index)
@@ -141,4 +157,40 @@ def essays_in(sources: Sources, choices: Choices) -> Essays:
             "A spreadsheet took the answer in %(places)s for a formula, and shows an error instead."
         )
         reading.questions.append(Question("errors", FormatError(template, places=lost), leave_out))
-    return Essays(reading, titles, list(submissions.values()))
+    if pictures:
+        template = gettext_noop("The answer in %(places)s is only a picture. Transcribe it first.")
+        reading.questions.append(Question("pictures", FormatError(template, places=pictures), leave_out))
+    return Essays(reading, titles, [submission for group in by_id.values() for submission in group])
+
+
+def unread_prose(reading: Reading) -> list[Column]:
+    """The columns of sentences that are not imported, apart from a question or model answer repeated in every row."""
+    return [
+        column
+        for column in reading.columns(Role.IGNORED)
+        if column.header
+        and column.meaning in (None, Meaning.OTHER, Meaning.ANSWER, Meaning.QUESTION)
+        and (len(set(column.sample)) > 1 or len(column.sample) == 1)
+        and _is_prose(column)
+    ]
+
+
+def _submission_of(record: Record, under_its_id: list[Submission], width: int) -> Submission:
+    for submission in under_its_id[-MOST_NAMES:]:
+        if not record.name or not submission.name or is_same_name(record.name, submission.name):
+            return submission
+    under_its_id.append(Submission(record.student_id, record.name, [None] * width))
+    return under_its_id[-1]
+
+
+def _says_no_paper(cell: str) -> bool:
+    return len(cell) < 100 and bool(NO_PAPER.fullmatch(fold(cell)))
+
+
+def _as_typed(cell: str, column: Column, *, is_moodle: bool) -> str:
+    """Moodle's grading worksheet holds HTML. Its quizzes write - for a blank, and three spaces for a line break."""
+    if "<" in cell and simplify(column.header) in ONLINE_TEXT and re.search(r"</\w+>|<(br|img)\b", cell):
+        return clean_essay(html_text(cell))
+    if is_moodle and "\n" not in cell:
+        return "" if cell == "-" else re.sub(" {3,}", "\n", cell)
+    return cell

@@ -41,7 +41,7 @@ NUMBER = "(番号|no|number|num|id|コード|code|ナンバー?)"
 WORDS = {
     Meaning.STUDENT_ID: (
         f"(学籍|学生|学生証|学修|生徒|児童|在籍|受講者|受講生|履修者|student|pupil|learner|matric(ulation)?){NUMBER}{{1,2}}"
-        "|学籍|学番|sid|id(ナンバー?|番号|number)|sisuserid|orgdefinedid"
+        "|学籍|学番|sid|id(ナンバー?|番号|number)|sis(user)?id|orgdefinedid"
     ),
     Meaning.CANDIDATE_ID: f"(受験|受験者|受検|受検者|受験生|candidate|examinee|registration|roll){NUMBER}|id\\d",
     Meaning.PLAIN_ID: "id|識別子|identifier|(個人|整理|管理|答案|解答者|回答者|participant|answer|essay)(番号|id)",
@@ -107,6 +107,7 @@ POLITENESS = re.compile(
 ASKS_FOR_ID = re.compile(r"(半角.{0,6}|\d+桁の)?(学籍|学生|学修|受験)番号([を下\d]|半角|全角|入力|記入).{0,40}")
 REQUEST = re.compile(
     r"^(問|設問|q|question) ?\d+\W+(?!得点|点数|評[点価]|score|points)\w"
+    r"|^\d{3,}: \D"  # Canvas puts its own number before each question.
     r"|[?。]|なさい|せよ|述べ|論じ|答えよ|書け|ください|下さい|とは|について|ですか|ますか|字(以内|程度)"
     r"|^\W*(\w{1,8}\W+)?(explain|describe|discuss|define|compare|summari[sz]e|what|why|how|which|who|write|give|list)\b"
 )

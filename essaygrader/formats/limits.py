@@ -51,6 +51,15 @@ def check_files(count: int, limit: int = MAX_FILES) -> None:
         )
 
 
+def check_document_size(size: int) -> None:
+    if size > MAX_DOCUMENT_BYTES:
+        raise document_too_long()
+
+
+def document_too_long() -> FormatError:
+    return FormatError(gettext_noop("The document is too long to read. Keep only the part that is needed."))
+
+
 def table_too_large() -> LimitError:
     return LimitError(
         gettext_noop(

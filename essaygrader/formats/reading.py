@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from essaygrader.formats.errors import FormatError, Message, gettext_noop
 from essaygrader.formats.headers import Meaning, simplify
 from essaygrader.formats.questions import Question
-from essaygrader.formats.records import Record, read_records, student_id
+from essaygrader.formats.records import Record, no_students, read_records, student_id
 from essaygrader.formats.sheets import (
     Column,
     Role,
@@ -19,6 +19,7 @@ from essaygrader.formats.sheets import (
     name_columns,
 )
 from essaygrader.formats.sources import Sources
+from essaygrader.formats.student_files import sheet_of
 
 EXAMPLE_SHEET = re.compile(r"\[[^\[]*(例|見本|サンプル|example|sample)[^\[]*\]$", re.IGNORECASE)
 
@@ -32,6 +33,8 @@ class Purpose:
     """The message for a sheet without any; empty if it needs none."""
     keys: Mapping[Meaning, Role] = field(default_factory=dict)
     """The columns that may give a student several rows."""
+    tells_apart: bool = False
+    """Whether rows with one id and different names stay apart, for the caller to ask whose each is."""
 
 
 ROSTER = Purpose(lambda sheet: [])
@@ -44,6 +47,10 @@ class Choices:
     sheet: int | None = None
     header_row: int | None = None
     roles: Mapping[int, Role] | None = None
+    id_part: int | None = None
+    """Which of `parts_of(example_path(documents))` is the student id."""
+    known_ids: Collection[str] = ()
+    """Those of the exam's students, which are preferred in file names."""
 
 
 @dataclass
@@ -84,13 +91,13 @@ def read(sources: Sources, purpose: Purpose, choices: Choices) -> Reading:
 
     headers = [column.header[:30] for column in reading.sheet.columns if column.header] or "-"
     if not reading.sheet.rows:
-        reading.questions.append(Question("empty", FormatError(gettext_noop("The table has no students in it."))))
+        reading.questions.append(no_students(reading.sheet))
     elif not reading.columns(Role.ID):
         reading.questions.append(Question("no_id", _no_id(reading.sheet)))
     elif purpose.no_values and not reading.columns(Role.VALUE):
         reading.questions.append(Question("no_values", FormatError(purpose.no_values, headers=headers)))
     else:
-        reading.records = read_records(reading.sheet, reading.roles, reading.questions)
+        reading.records = read_records(reading.sheet, reading.roles, reading.questions, purpose.tells_apart)
     return reading
 
 
@@ -106,7 +113,11 @@ def _no_id(sheet: Sheet) -> FormatError:
 
 
 def _choose_sheet(sources: Sources, purpose: Purpose, choices: Choices) -> Reading:
-    sheets = [lay_out(table) for table in sources.tables] + ([sources.documents] if sources.documents else [])
+    sheets = [lay_out(table) for table in sources.tables]
+    about_files: list[Question] = []
+    if sources.documents:
+        files, about_files = sheet_of(sources.documents, sources.names, choices.known_ids, choices.id_part)
+        sheets.append(files)
     with_ids = [index for index, sheet in enumerate(sheets) if id_columns(sheet)]
     usable = [index for index in with_ids if not purpose.no_values or purpose.value_columns(sheets[index])]
     usable = [index for index in usable if not EXAMPLE_SHEET.search(sheets[index].name)] or usable
@@ -128,7 +139,7 @@ def _choose_sheet(sources: Sources, purpose: Purpose, choices: Choices) -> Readi
     sheet = sheets[index]
     if choices.header_row not in (None, sheet.header_row) and index < len(sources.tables):
         sheet = lay_out(sources.tables[index], choices.header_row)
-    reading = Reading([each.name for each in sheets], index, sheet, {})
+    reading = Reading([each.name for each in sheets], index, sheet, {}, questions=[] if sheet.name else about_files)
     if len(candidates) > 1:
         problem = FormatError(
             gettext_noop("The upload has several tables that cannot be read as one: %(names)s. Import one at a time."),

@@ -9,6 +9,7 @@ from essaygrader.formats import limits
 from essaygrader.formats.cleaning import clean_essay, clean_id, clean_name
 from essaygrader.formats.errors import FormatError, Message, gettext_noop
 from essaygrader.formats.headers import Meaning, fold
+from essaygrader.formats.matching import is_same_name
 from essaygrader.formats.questions import Question
 from essaygrader.formats.sheets import Column, Role, Sheet, looks_like_id, mostly
 from essaygrader.formats.tables import Row
@@ -25,6 +26,12 @@ STAFF = re.compile(r"教員|教師|補助者|管理者|teacher|instructor|assist
 # Ways to make Excel keep an id's zeros, and the .0 that a script adds.
 WRAPPED_ID = re.compile(r"""=\"(.*)\"|'(\d+)|(\d+)\.0+""")
 SPOILED_ID = re.compile(r"\d(\.\d+)?e\+\d+|#[A-Z/0]+[!?A]", re.IGNORECASE)
+# What Excel makes of 1-2 or 1-2-15.
+DATE_ID = re.compile(
+    r"\d{4}/\d\d?/\d\d?|\d\d?/\d\d?/\d{4}|\d{4}-\d\d-\d\d \d\d:|\d月\d\d?日|^\d{4}年\d\d?月$"
+    r"|^(\d\d?-)?(Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)(-\d\d?)*$"
+)
+MOST_NAMES = 50
 SEAT_PART = re.compile(r"^0+(?=\d)|(年生?|組|番)$")
 
 
@@ -46,7 +53,14 @@ def student_id(row: Row, columns: list[Column]) -> str:
     return "-".join(parts) if all(parts) else ""
 
 
-def read_records(sheet: Sheet, roles: Mapping[int, Role], questions: list[Question]) -> list[Record]:
+def no_students(sheet: Sheet) -> Question:
+    template = gettext_noop(
+        "%(name)s has no students in it. Fill in a row for each student, save it, and upload it again."
+    )
+    return Question("empty", FormatError(template, name=sheet.name or sheet.rows[0].source))
+
+
+def read_records(sheet: Sheet, roles: Mapping[int, Role], questions: list[Question], tells_apart: bool) -> list[Record]:
     """Adds to `questions` whatever is ambiguous."""
     columns = {
         role: [column for column in sheet.columns if roles.get(column.index, Role.IGNORED) is role] for role in Role
@@ -80,6 +94,12 @@ def read_records(sheet: Sheet, roles: Mapping[int, Role], questions: list[Questi
             "Format the column as text, and enter the ids again."
         )
         questions.append(Question("spoiled", FormatError(template, places=spoiled)))
+    if dates := [record.row.place(ids[0].index) for record in records if DATE_ID.search(record.student_id)]:
+        template = gettext_noop(
+            "A spreadsheet has turned the student id into a date in %(places)s. "
+            "Format the column as text, and enter the ids again."
+        )
+        questions.append(Question("spoiled", FormatError(template, places=dates)))
     if sheet.header_row and records and looks_like_id(records[0].student_id):
         length = len(records[0].student_id)
         orphans += [
@@ -92,13 +112,13 @@ def read_records(sheet: Sheet, roles: Mapping[int, Role], questions: list[Questi
         problem = FormatError(template, places=[row.place() for row in orphans], count=len(orphans))
         questions.append(Question("orphans", problem, Message(gettext_noop("Leave these out"))))
     elif not records:
-        questions.append(Question("empty", FormatError(gettext_noop("The table has no students in it."))))
+        questions.append(no_students(sheet))
     if shifted := [record.row.place() for record in records if "。" in record.name and record.row.number]:
         problem = FormatError(gettext_noop("A sentence stands in place of the name in %(places)s."), places=shifted)
         questions.append(Question("shifted", problem, Message(gettext_noop("The cell is right as it is"))))
     if sheet.delimiter:
         _check_splitting(sheet, columns, records, questions)
-    return _without_repeats(records, columns[Role.TIME], questions)
+    return _without_repeats(records, columns[Role.TIME], questions, tells_apart)
 
 
 def _name(row: Row, columns: list[Column]) -> str:
@@ -150,43 +170,68 @@ def _check_splitting(
             questions.append(Question("swallowed", FormatError(template, places=swallowed), offer))
 
 
-def _without_repeats(records: list[Record], times: list[Column], questions: list[Question]) -> list[Record]:
+def _without_repeats(
+    records: list[Record], times: list[Column], questions: list[Question], tells_apart: bool
+) -> list[Record]:
     groups = defaultdict(list)
     for record in records:
         groups[record.student_id.casefold(), record.prompt, record.rater].append(record)
     repeated = [group for group in groups.values() if len(group) > 1]
     if not repeated:
         return records
-    from essaygrader.formats.timestamps import day_orders, latest  # Few uploads need it.
+    from essaygrader.formats.timestamps import chronological, day_orders  # Few uploads need it.
 
-    def listed(group: list[Record]) -> Message:
-        return Message("%(id)s (%(places)s)", id=group[0].student_id, places=[each.row.place() for each in group])
-
-    problem = FormatError(
-        gettext_noop("The same student id appears more than once: %(ids)s (%(count)s in all)."),
-        ids=list(map(listed, repeated)),
-        count=len(repeated),
-    )
-    strangers = [
-        Message("%(id)s (%(places)s)", id=group[0].student_id, places=list(names.values()))
-        for group in repeated
-        if len(names := {"".join(fold(each.name).split()): each.name for each in group if each.name}) > 1
-    ]
-    by_time = True
     orders = day_orders(_label(record.row, times) for record in records)
+    by_time, resubmitted, strangers = bool(times), [], []
     for group in repeated:
-        written = [each for each in group if any(value not in ("", "-") for value in each.values)] or group
-        stamps = [_label(each.row, times) for each in written]
-        last = latest(stamps, orders) if len(written) > 1 else 0
-        by_time &= last is not None and stamps.count(stamps[last]) == 1
-        group[:] = [written[-1 if last is None else last]]
-    if by_time and times:
-        offer = gettext_noop("Keep each student's latest submission that is not blank")
-    else:
-        offer = gettext_noop("Keep each student's latest row that is not blank (the last, where no time tells)")
-    questions.append(Question("repeats", problem, Message(offer)))
+        code, places = group[0].student_id, [each.row.place() for each in group]
+        stamps = [_label(each.row, times) for each in group]
+        order = chronological(stamps, orders)
+        by_time &= order is not None and stamps.count(stamps[order[-1]]) == 1
+        people = _by_name([group[index] for index in order] if order else group)
+        if len(people) > 1:
+            strangers.append(Message("%(id)s (%(places)s)", id=code, places=[_merged(each).name for each in people]))
+        if not tells_apart:
+            people = [[group[index] for index in order] if order else list(group)]
+        if len(people) < len(group):
+            resubmitted.append(Message("%(id)s (%(places)s)", id=code, places=places))
+        group[:] = map(_merged, people)
+    if resubmitted:
+        template = gettext_noop("The same student id appears more than once: %(ids)s (%(count)s in all).")
+        if by_time:
+            offer = gettext_noop("Keep each student's latest submission that is not blank")
+        else:
+            offer = gettext_noop("Keep each student's latest row that is not blank (the last, where no time tells)")
+        questions.append(
+            Question("repeats", FormatError(template, ids=resubmitted, count=len(resubmitted)), Message(offer))
+        )
     if strangers:
         template = gettext_noop("One id has different names, so someone may have mistyped theirs: %(ids)s.")
         offer = gettext_noop("They are the same student")
         questions.append(Question("strangers", FormatError(template, ids=strangers), Message(offer)))
-    return [group[0] for group in groups.values()]
+    return [record for group in groups.values() for record in group]
+
+
+def _by_name(records: list[Record]) -> list[list[Record]]:
+    """Each person's rows, with whoever submitted last at the end. A row without a name goes with the one before."""
+    people: list[list[Record]] = []
+    names: list[str] = []
+    for record in records:
+        recent = range(len(people) - 1, max(len(people) - MOST_NAMES, 0) - 1, -1)
+        same = next((n for n in recent if not record.name or not names[n] or is_same_name(record.name, names[n])), None)
+        rows, name = ([], "") if same is None else (people.pop(same), names.pop(same))
+        rows.append(record)
+        people.append(rows)
+        names.append(name or record.name)
+    return people
+
+
+def _merged(records: list[Record]) -> Record:
+    """A resubmission may answer only some prompts, so each value is the latest that is not blank."""
+    values = [
+        next((value for value in reversed(column) if value not in ("", "-")), column[-1])
+        for column in zip(*(record.values for record in records), strict=True)
+    ]
+    last = next((each for each in reversed(records) if set(each.values) - {"", "-"}), records[-1])
+    name = last.name or next((each.name for each in records if each.name), "")
+    return last._replace(name=name, values=values)

@@ -5,10 +5,8 @@ import io
 import json
 import re
 import subprocess
-import sys
 from dataclasses import dataclass
 from itertools import islice
-from pathlib import Path
 from typing import NamedTuple
 
 from essaygrader.formats import limits
@@ -16,6 +14,7 @@ from essaygrader.formats.archives import Budget, File, Kind
 from essaygrader.formats.decoding import decode
 from essaygrader.formats.errors import FormatError, Message, damaged, gettext_noop, locked
 from essaygrader.formats.headers import HEADER_ROWS, meaning_of
+from essaygrader.formats.isolation import run_reader
 from essaygrader.formats.writing import OUR_CSV_START, unguard
 
 DELIMITERS = "\t,;"
@@ -130,10 +129,8 @@ def _read_workbook(file: File, budget: Budget) -> list[Table]:
         size = sum(member.file_size for member in file.archive.infolist())
     budget.spend(size)
     memory = 256 * limits.MEGABYTE + 8 * size
-    script = Path(__file__).with_name("workbook_process.py")
-    command = [sys.executable, "-P", str(script), str(memory), str(limits.MAX_ROWS), str(limits.MAX_CELLS)]
     try:
-        run = subprocess.run(command, input=file.data, capture_output=True, timeout=WORKBOOK_SECONDS, check=False)
+        run = run_reader("workbook_process", file.data, memory, seconds=WORKBOOK_SECONDS)
     except subprocess.TimeoutExpired as error:
         raise limits.table_too_large() from error
     if run.returncode:

@@ -45,16 +45,17 @@ def day_orders(times: Iterable[str]) -> list[bool]:
     return [day_first for day_first in (False, True) if all(pair[day_first] <= 12 for pair in pairs)]
 
 
-def latest(times: Sequence[str], orders: Sequence[bool]) -> int | None:
-    """The index of the latest time, or of the last of equals.
+def chronological(times: Sequence[str], orders: Sequence[bool]) -> list[int] | None:
+    """The indexes from the earliest time to the latest. A blank is an attempt that was never finished, and comes first.
 
-    None when that cannot be told, as between 01/02/2026 and 02/01/2026. A blank is an attempt that was never finished.
+    None when that cannot be told, as between 01/02/2026 and 02/01/2026.
     """
     given = {index: text for index, text in enumerate(times) if text.strip() not in ("", "-")}
-    winners = set()
+    sequences = set()
     for day_first in orders:
         parsed = [(time, index) for index, text in given.items() if (time := parse_time(text, day_first=day_first))]
         if not parsed or len(parsed) < len(given):
             return None
-        winners.add(max(parsed)[1])
-    return winners.pop() if len(winners) == 1 else None
+        sequences.add(tuple(index for _, index in sorted(parsed)))
+    unfinished = [index for index in range(len(times)) if index not in given]
+    return [*unfinished, *sequences.pop()] if len(sequences) == 1 else None

@@ -10,7 +10,11 @@ from essaygrader.commands.read import read
 from tests.formats.builders import xlsx
 
 SAMPLES = Path(__file__).parent.parent / "formats" / "samples"
-EXPECTED = json.loads((SAMPLES / "expected.json").read_text(encoding="utf-8"))
+EXPECTED = {
+    (listing.parent / name).relative_to(SAMPLES).as_posix(): expected
+    for listing in sorted(SAMPLES.rglob("expected.json"))
+    for name, expected in json.loads(listing.read_text(encoding="utf-8")).items()
+}
 
 
 def students(*arguments):
@@ -29,7 +33,7 @@ def test_a_refusal_is_one_line_and_exit_status_2(name):
     run = subprocess.run(command, capture_output=True, encoding="utf-8", check=False)
     [message] = run.stderr.splitlines()
     assert (run.returncode, run.stdout) == (2, "")
-    assert EXPECTED[name]["refuse"] in message.replace(name, "")
+    assert EXPECTED[name]["refuse"] in message.replace(Path(name).name, "")
 
 
 def test_keep_latest():

@@ -51,7 +51,17 @@ def ods(rows, tail=""):
     return zipped({"mimetype": kind, "META-INF/manifest.xml": "<m/>", "content.xml": content}, zipfile.ZIP_STORED)
 
 
+def odt(body, styles=""):
+    spaces = " ".join(f'xmlns:{n}="urn:{n}"' for n in ("office", "text", "style", "table"))
+    content = f"<office:document-content {spaces}>{styles}<office:body>{body}</office:body></office:document-content>"
+    return zipped({"mimetype": "application/vnd.oasis.opendocument.text", "content.xml": content}, zipfile.ZIP_STORED)
+
+
+SCAN = b"0 0 400 400 re f"
+
+
 def pdf(*pages, password=None):
+    """Each page is a line of text, or the bytes that draw it."""
     from pypdf import PdfWriter
     from pypdf.generic import DictionaryObject, NameObject, StreamObject
 
@@ -64,7 +74,7 @@ def pdf(*pages, password=None):
         font = dictionary(Type=NameObject("/Font"), Subtype=NameObject("/Type1"), BaseFont=NameObject("/Helvetica"))
         page[NameObject("/Resources")] = dictionary(Font=dictionary(F=font))
         content = StreamObject()
-        content.set_data(f"BT /F 9 Tf 9 300 Td ({text}) Tj ET".encode())
+        content.set_data(text if isinstance(text, bytes) else f"BT /F 9 Tf 9 300 Td ({text}) Tj ET".encode())
         page.replace_contents(content)
     if password:
         writer.encrypt(password)

@@ -137,8 +137,9 @@ def test_a_row_for_each_essay():
         (f"氏名,解答\n山田,{A}", "student ids"),
         (f"00123\t山田\t{A}", "student ids"),
         ("学籍番号,氏名\n1,山田", "answers"),
-        ("学籍番号,解答\n", "no students"),
-        ("", "empty"),
+        ("学籍番号,解答\n", "upload.csv has no students.*upload it again"),
+        ("", "upload.csv is empty.*upload it again"),
+        *((f"id,text\n{date},{A}", "into a date in cell A2") for date in ("1月2日", "2001/2/15", "2-Jan", "Jan-15")),
         ("id,text\n7," + "あ" * 20_001, "20,000"),
         ("id,text\n" + "".join(f"{n},a\n" for n in range(10_001)), "10,000"),
         ("id,text\n" + "1,a\n" * 100_001, "too large"),
@@ -220,11 +221,37 @@ def test_sheets_that_share_students_are_not_read_as_one():
     assert answers_of(data, "a.xlsx", accept=["sheets"], sheet=1) == {"00123": [B]}
 
 
-def test_a_number_shown_with_zeros_keeps_them():
+@pytest.mark.parametrize(
+    ("number_format", "shown"),
+    [
+        ("00000", "00123"),
+        ('"26B"000', "26B123"),
+        ("00-000", "00-123"),
+        ("\\S0000_ ", "S0123"),
+        ('0"点"', "123"),
+        ("0.00", "123"),
+    ],
+)
+def test_an_id_is_read_as_its_format_shows_it(number_format, shown):
     def add(workbook, sheet):
-        sheet.write_number(1, 0, 123, workbook.add_format({"num_format": "00000"}))
+        sheet.write_number(1, 0, 123, workbook.add_format({"num_format": number_format}))
 
-    assert answers_of(xlsx({"A": ROWS}, add), "a.xlsx") == CLASS
+    assert answers_of(xlsx({"A": ROWS[:2]}, add), "a.xlsx") == {shown: [A]}
+
+
+def test_an_id_in_an_ods_keeps_the_zeros_that_it_shows():
+    cell = "<table:table-cell office:value-type={}><text:p>{}</text:p></table:table-cell>".format
+    row = "<table:table-row>" + cell('"float" office:value="124"', "00124") + cell('"string"', B) + "</table:table-row>"
+    assert answers_of(ods(ROWS[:2], row), "a.ods") == CLASS
+
+
+def test_a_resubmission_replaces_only_what_it_answers():
+    assert answers_of(f"id,問1,問2\n1,{A},{A}\n1,,{B}", accept=["repeats"]) == {"1": [A, B]}
+
+
+def test_a_cell_that_says_absent_is_no_paper():
+    rows = f"id,問1,問2\n1,欠席,\n2,{A},（未提出）\n3,absent,{B}"
+    assert answers_of(rows) == {"1": [None, None], "2": [A, None], "3": ["absent", B]}
 
 
 def test_cells_are_named_as_the_spreadsheet_names_them():

@@ -5,7 +5,7 @@ import pytest
 from essaygrader.formats.archives import File
 from essaygrader.formats.errors import FormatError
 from essaygrader.formats.essays import read_essays
-from essaygrader.formats.student_files import label_files
+from essaygrader.formats.file_names import label_files, part_like, parts_of
 from tests.formats.builders import answers_of, docx, essays_of, pdf, run, xlsx, zipped
 
 
@@ -20,8 +20,8 @@ from tests.formats.builders import answers_of, docx, essays_of, pdf, run, xlsx, 
         "ENV101/2026-07-14_{id}-{name}_v2.txt",
         "20260714_{name}_{id}.txt",
         "2026/{id}_{name}/レポート1.docx",
-        "{name}_{id}_assignsubmission_file/12345.docx",
-        "{name}_{id}_assignsubmission_onlinetext_onlinetext.html",
+        "環境学_{id}_{name}_修正版.docx",
+        "7月14日{name}{id}.txt",
     ],
 )
 def test_id_and_name_are_found_in_the_path(pattern):
@@ -42,12 +42,39 @@ def test_id_and_name_are_found_in_the_path(pattern):
         ("1A260123-4_山田.txt", "1A260123-4"),
         ("00123-20260714.txt", "00123"),
         ("AB-123 山田.txt", "AB-123"),
-        ("26B001@u77/report.txt", "26B001"),
+        ("15月岡.txt", "15"),
+        ("7月提出_12日高.txt", "12"),
         ("ann.lee@example.org.txt", "ann.lee@example.org"),
     ],
 )
 def test_kinds_of_id(path, expected):
     assert label_files([path])[path].student_id == expected
+
+
+def test_a_title_is_not_a_name_and_a_shared_family_name_is():
+    def names(*paths):
+        return [label.name for label in label_files(list(paths)).values()]
+
+    assert names("001_修正版.docx", "002_ヒートアイランドについて.docx") == ["", ""]
+    assert names("001_佐藤 太郎.docx", "002_佐藤 花子.docx") == ["佐藤 太郎", "佐藤 花子"]
+
+
+def test_a_known_id_is_preferred():
+    paths = ["550121_26001.txt", "550187_26002.txt"]
+    assert [label.student_id for label in label_files(paths, {"26001", "26002"}).values()] == ["26001", "26002"]
+
+
+@pytest.mark.parametrize(
+    ("pointed", "path", "expected"),
+    [
+        ("987", "Bo van Dam_1042_550187_v2.docx", "1042"),
+        ("550121", "Cy_7_550187.docx", "550187"),
+        ("987", "Cy.docx", ""),
+    ],
+)
+def test_pointing_at_the_id_in_one_name_finds_it_in_the_others(pointed, path, expected):
+    example = "Ann Lee_987_550121.docx"
+    assert part_like(path, example, parts_of(example).index(pointed)) == expected
 
 
 def test_a_macs_zip():

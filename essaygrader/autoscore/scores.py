@@ -10,7 +10,7 @@ from essaygrader.autoscore.inputs import resources
 from essaygrader.autoscore.models import ScoreSheet
 from essaygrader.exams.models import Prompt
 from essaygrader.exams.rubric import Axis
-from essaygrader.marking.outcomes import Outcome, Status
+from essaygrader.marking.outcomes import Outcome
 from scoring import Result
 
 
@@ -74,7 +74,7 @@ def read_sheets(sheets: Iterable[ScoreSheet], outcomes: Sequence[Outcome]) -> di
     found = {}
     for outcome in outcomes:
         sheet = by_prompt.get(outcome.prompt.pk)
-        if not sheet or outcome.status is Status.HIDDEN or outcome.is_set_aside or outcome.is_model_answer:
+        if not sheet or not outcome.shows_machine_score or outcome.is_set_aside or outcome.is_model_answer:
             continue
         if stored := sheet.scores.get(str(outcome.essay_id)):
             score = found[outcome.essay_id] = MachineScore(**stored)

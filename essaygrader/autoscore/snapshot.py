@@ -9,7 +9,7 @@ from essaygrader.autoscore.inputs import Setup, scored_axes
 from essaygrader.autoscore.models import Measurement
 from essaygrader.autoscore.scores import as_stored
 from essaygrader.exams.models import Essay, Prompt
-from essaygrader.marking.outcomes import load_outcomes
+from essaygrader.marking.trusted import load_trusted_outcomes
 
 Measured = dict[int, scoring.Measurement]
 """By essay id."""
@@ -31,7 +31,9 @@ class Snapshot:
     @classmethod
     def take(cls, prompt: Prompt, method: str) -> "Snapshot":
         learns = scoring.get_method(method).learns
-        means = {outcome.essay_id: outcome.means_so_far for outcome in load_outcomes([prompt], None)} if learns else {}
+        means = (
+            {outcome.essay_id: outcome.means_so_far for outcome in load_trusted_outcomes([prompt])} if learns else {}
+        )
         essays = prompt.essays.for_machine().order_by("pk").values_list("pk", "text", "revision")
         return cls(prompt, method, {pk: Answer(text, revision, means.get(pk, {})) for pk, text, revision in essays})
 

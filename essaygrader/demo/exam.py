@@ -7,9 +7,9 @@ from django.utils import translation
 
 from essaygrader.accounts.models import Role, User
 from essaygrader.demo import Line, demo_lines
-from essaygrader.exams.authoring import add_prompt, add_reference, create_exam
+from essaygrader.exams.authoring import add_member, add_prompt, add_reference, create_exam
 from essaygrader.exams.essays import enrol, save_essays
-from essaygrader.exams.models import Exam, Prompt
+from essaygrader.exams.models import Exam, Member, Prompt
 from essaygrader.marking.allocation import add_rater
 from essaygrader.marking.marks import NewMark, confirm_marks
 from essaygrader.marking.models import Assignment
@@ -25,9 +25,9 @@ def load_demo(viewer: User | None = None) -> tuple[Exam, dict[str, str]]:
     passwords = {username: secrets.token_urlsafe(9) for username in ACCOUNTS}
     teacher, *raters = (_account(username, passwords[username]) for username in ACCOUNTS)
     with translation.override("ja"):
-        exam = Exam.objects.filter(is_demo=True, teachers=teacher).first() or _build(teacher, raters)
+        exam = Exam.objects.filter(is_demo=True, members=teacher).first() or _build(teacher, raters)
     if viewer:
-        exam.teachers.add(viewer)
+        add_member(exam, viewer, Member.Role.OWNER)
     return exam, passwords
 
 

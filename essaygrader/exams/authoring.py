@@ -10,7 +10,7 @@ from essaygrader.accounts.models import User
 from essaygrader.errors import still_there
 from essaygrader.exams.essays import forget_if_unused
 from essaygrader.exams.locking import changing
-from essaygrader.exams.models import Exam, Prompt, Reference
+from essaygrader.exams.models import Exam, Member, Prompt, Reference
 from essaygrader.exams.rubric import four_axes, one_axis, stored
 from essaygrader.exams.signals import outdate
 from essaygrader.history.models import Action, Event
@@ -24,9 +24,14 @@ def create_exam(teacher: User, **fields: Any) -> Exam:
     else:
         exam.rubric = stored(four_axes())
     exam.save()
-    exam.teachers.add(teacher)
+    add_member(exam, teacher, Member.Role.OWNER)
     Event.objects.create(exam_id=exam.pk, actor=teacher, action=Action.EXAM_CREATED, subject=exam.title)
     return exam
+
+
+def add_member(exam: Exam, user: User, role: Member.Role) -> None:
+    """Someone who is on the team already keeps the role that they have."""
+    exam.members.add(user, through_defaults={"role": role})
 
 
 def update(exam: Exam, row: Model, fields: Mapping[str, Any], actor: User, action: Action) -> set[str]:

@@ -11,14 +11,6 @@ from essaygrader.exams.rubric import Axis
 from essaygrader.formats.limits import MAX_ID_CHARACTERS, MAX_NAME_CHARACTERS
 
 
-class ExamQuerySet(models.QuerySet["Exam"]):
-    def taught_by(self, user: User) -> Self:
-        """An admin stands in for the teacher of every exam."""
-        if user.is_admin:
-            return self.all()
-        return self.filter(teachers=user) if user.can_set_exams else self.none()
-
-
 class Exam(models.Model):
     class Mode(models.TextChoices):
         FORMAL = "formal", _("Formal exam")
@@ -29,7 +21,9 @@ class Exam(models.Model):
     language = models.CharField(
         _("Language of the essays"), max_length=2, choices=[("ja", _("Japanese")), ("en", _("English"))], default="ja"
     )
-    teachers = models.ManyToManyField(User, related_name="exams")
+    members: "models.ManyToManyField[User, Member]" = models.ManyToManyField(
+        User, through="Member", related_name="exams"
+    )
     rubric = models.JSONField(default=list)
     blind = models.BooleanField(_("Hide students' names and ids from raters"), default=True)
     raters_per_essay = models.PositiveSmallIntegerField(_("Raters per essay"), choices=[(1, "1"), (2, "2")], default=2)
@@ -46,8 +40,6 @@ class Exam(models.Model):
     locked_at = models.DateTimeField(null=True, blank=True)
     created_at = models.DateTimeField(auto_now_add=True)
 
-    objects = ExamQuerySet.as_manager()
-
     class Meta:
         ordering = ["-id"]
 
@@ -61,6 +53,28 @@ class Exam(models.Model):
     @property
     def shows_suggestions(self) -> bool:
         return self.mode == self.Mode.WEEKLY
+
+    @property
+    def teachers(self) -> models.QuerySet[User]:
+        return User.objects.filter(member__exam=self, member__role__in=[Member.Role.OWNER, Member.Role.CO_TEACHER])
+
+
+class Member(models.Model):
+    """Someone on an exam's team. Marking is a duty that anyone can have besides: see `marking.models.Rater`."""
+
+    class Role(models.TextChoices):
+        OWNER = "owner", _("Owner")
+        CO_TEACHER = "co_teacher", _("Co-teacher")
+        ASSISTANT = "assistant", _("Assistant")
+        OBSERVER = "observer", _("Observer")
+
+    exam = models.ForeignKey(Exam, on_delete=models.CASCADE)
+    user = models.ForeignKey(User, on_delete=models.CASCADE)
+    role = models.CharField(max_length=10, choices=Role)
+
+    class Meta:
+        db_table = "exams_exam_teachers"
+        unique_together = [("exam", "user")]
 
 
 class Reference(models.Model):

@@ -8,7 +8,8 @@ from essaygrader.exams.rubric import Axis
 from essaygrader.history.models import Action
 from essaygrader.marking.marks import on_record
 from essaygrader.marking.models import Anchor
-from essaygrader.marking.outcomes import Status, load_outcomes
+from essaygrader.marking.policy import Viewer
+from essaygrader.marking.visible import essays_where
 
 
 def pin_anchor(essay: Essay, axis: Axis, level: int, note: str, actor: User) -> None:
@@ -32,7 +33,6 @@ def anchors_for(rater: User, prompt: Prompt) -> list[tuple[Axis, list[Anchor]]]:
     anchors = list(Anchor.objects.filter(essay__prompt=prompt).select_related("essay").order_by("-level", "pk"))
     if not anchors:
         return []
-    outcomes = load_outcomes([prompt], rater, only=[anchor.essay_id for anchor in anchors])
-    known = {each.essay_id for each in outcomes if each.status not in (Status.HIDDEN, Status.UNMARKED, Status.BLANK)}
+    known = essays_where(Viewer.sees_as_anchor, [prompt], rater, only=[anchor.essay_id for anchor in anchors])
     shown = [anchor for anchor in anchors if anchor.essay_id in known]
     return [(axis, found) for axis in prompt.axes if (found := [each for each in shown if each.axis == axis.key])]

@@ -7,9 +7,9 @@ from django.utils import timezone
 
 from essaygrader.accounts.models import User
 from essaygrader.errors import Stored
-from essaygrader.exams.authoring import create_exam, update
+from essaygrader.exams.authoring import add_member, create_exam, update
 from essaygrader.exams.locking import changing
-from essaygrader.exams.models import Exam, Prompt, Student
+from essaygrader.exams.models import Exam, Member, Prompt, Student
 from essaygrader.exams.signals import outdate, prompt_changed
 from essaygrader.history.models import Action, Event
 from essaygrader.marking.allocation import add_rater, reallocate
@@ -60,11 +60,12 @@ def archive_exam(exam: Exam, actor: User, wanted: bool) -> None:
 
 @transaction.atomic
 def copy_exam(exam: Exam, actor: User, title: str, with_roster: bool = False, with_raters: bool = False) -> Exam:
-    """Its settings, rubrics, reference texts and prompts. No essay or mark comes along."""
+    """Its team, settings, rubrics, reference texts and prompts. No essay or mark comes along."""
     copy = _duplicate(exam, title=title, is_demo=False, is_archived=False, locked_at=None)
     copy.save()
-    # The demo's accounts have printed passwords, and must not reach a real exam.
-    copy.teachers.add(actor, *([] if exam.is_demo else exam.teachers.all()))
+    add_member(copy, actor, Member.Role.OWNER)
+    if not exam.is_demo:  # The demo's accounts have printed passwords, and must not reach a real exam.
+        Member.objects.bulk_create(_duplicate(each, exam_id=copy.pk) for each in exam.member_set.exclude(user=actor))
     _record(copy, actor, Action.EXAM_CREATED, after={"copied_from": exam.title})
     references: dict[int | None, int | None] = {None: None}
     for reference in exam.references.all():

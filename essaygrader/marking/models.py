@@ -52,10 +52,6 @@ TO_DO = models.Q(scores__isnull=True) | models.Q(draft__isnull=False) | models.Q
 
 
 class AssignmentQuerySet(models.QuerySet["Assignment"]):
-    def open_to(self, user: User) -> Self:
-        exams = Rater.objects.filter(user=user, marks_essays=True).values("exam")
-        return self.filter(rater=user, essay__prompt__exam__in=exams, essay__characters__gt=0)
-
     def confirmed(self) -> Self:
         return self.filter(scores__isnull=False)
 

@@ -1,17 +1,14 @@
 """Where each essay stands. It is worked out from the marks on every read, so it cannot fall out of step."""
 
-from collections import defaultdict
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from django.db.models import TextChoices
 from django.utils.translation import gettext_lazy as _
 
-from essaygrader.accounts.models import User
-from essaygrader.exams.models import Essay, Exam, Prompt
+from essaygrader.exams.models import Exam, Prompt
 from essaygrader.exams.rubric import Scores
-from essaygrader.marking.models import Assignment, Rater
 from scoring.agreement import round_half_up
 
 
@@ -48,16 +45,19 @@ class Outcome:
     characters: int
     revision: int
     is_model_answer: bool
-    decided: Scores | None
-    decision_assisted: bool | None
-    deduction: float | None
-    second_needed: bool | None
+    decided: Scores | None = None
+    decision_assisted: bool | None = None
+    deduction: float | None = None
+    second_needed: bool | None = None
     decider_id: int | None = None
     """Set even while the decision is reopened, and `decided` is therefore None."""
     decided_revision: int | None = None
     status: Status = Status.UNMARKED
     marks: list[Mark] = field(default_factory=list)
     """In seat order."""
+    awaited: list[int] = field(default_factory=list)
+    """The raters who have a seat at it, and no confirmed mark."""
+    shows_machine_score: bool = True
 
     def mark(self, seat: int) -> Mark | None:
         return next((mark for mark in self.marks if mark.seat == seat), None)
@@ -92,6 +92,16 @@ class Outcome:
         return max(0, earned - (self.deduction or 0))
 
     @property
+    def is_hidden(self) -> bool:
+        """Its marks were withheld from whoever it was loaded for."""
+        return self.status is Status.HIDDEN
+
+    @property
+    def is_markable(self) -> bool:
+        """There is something to mark, and the viewer may see how it was marked."""
+        return self.status not in (Status.BLANK, Status.HIDDEN)
+
+    @property
     def is_settled(self) -> bool:
         return self.status in (Status.FINAL, Status.BLANK)
 
@@ -107,7 +117,7 @@ class Outcome:
     @property
     def in_statistics(self) -> bool:
         """Agreement is earned only on real answers, marked without a suggestion in view."""
-        return not (self.is_set_aside or self.is_model_answer or self.is_assisted or self.status is Status.HIDDEN)
+        return not (self.is_set_aside or self.is_model_answer or self.is_assisted or self.is_hidden)
 
     @property
     def corrected_since_marked(self) -> bool:
@@ -141,66 +151,8 @@ def raters_needed(exam: Exam, second_needed: bool | None) -> int:
     return 2 if second_needed else 1
 
 
-def load_outcomes(prompts: Iterable[Prompt], viewer: User | None, only: Sequence[int] | None = None) -> list[Outcome]:
-    """The prompts' essays (or `only` those ids), by prompt and student id, in three queries.
-
-    A viewer who is also a rater gets no marks for an essay that they have yet to mark, or may still be given.
-    Only a worker passes no viewer. The prompts should have their exams loaded.
-    """
-    by_id = {prompt.pk: prompt for prompt in prompts}
-    essays = Essay.objects.filter(prompt__in=by_id)
-    if only is not None:
-        essays = essays.filter(pk__in=only)
-    marks: dict[int, list[Mark]] = defaultdict(list)
-    waiting: dict[int, list[int]] = defaultdict(list)
-    for essay_id, *columns in Assignment.objects.filter(essay__in=essays).values_list("essay", *Mark._fields):
-        mark = Mark(*columns)
-        if mark.scores is None:
-            waiting[essay_id].append(mark.rater_id)
-        else:
-            marks[essay_id].append(mark)
-    viewer_marks = Rater.objects.filter(user=viewer, marks_essays=True, exam__locked_at=None) if viewer else None
-    blind_exams = set(viewer_marks.values_list("exam", flat=True)) if viewer_marks is not None else set()
-
-    outcomes = []
-    for prompt_id, *columns in essays.order_by("prompt__exam", "prompt__number", "student__code").values_list(
-        *_COLUMNS
-    ):
-        outcome = Outcome(by_id[prompt_id], *columns)
-        # An essay that was corrected to blank keeps its marks in store, but they no longer count.
-        if outcome.characters:
-            outcome.marks = sorted(marks.get(outcome.essay_id, ()))
-        else:
-            outcome.decided = outcome.decider_id = None
-        awaited = waiting.get(outcome.essay_id, [])
-        outcome.status = _status(outcome, bool(awaited))
-        if viewer and outcome.prompt.exam_id in blind_exams and _may_yet_mark(viewer, outcome, awaited):
-            outcome.status, outcome.marks, outcome.decided, outcome.second_needed = Status.HIDDEN, [], None, None
-            outcome.decider_id = outcome.decided_revision = outcome.decision_assisted = None
-        outcomes.append(outcome)
-    return outcomes
-
-
-_COLUMNS = (
-    "prompt",
-    "pk",
-    "student",
-    "student__code",
-    "student__name",
-    "characters",
-    "revision",
-    "is_model_answer",
-    "decision__scores",
-    "decision__assisted",
-    "deduction__points",
-    "second_reading__is_needed",
-    "decision__decider",
-    "decision__essay_revision",
-)
-
-
-def _status(outcome: Outcome, mark_awaited: bool) -> Status:
-    exam, marks = outcome.prompt.exam, outcome.marks
+def status_of(outcome: Outcome) -> Status:
+    exam, marks, mark_awaited = outcome.prompt.exam, outcome.marks, bool(outcome.awaited)
     if not outcome.characters:
         return Status.BLANK
     if outcome.decided:
@@ -216,11 +168,3 @@ def _status(outcome: Outcome, mark_awaited: bool) -> Status:
     if mark_awaited or machine_awaited or raters_needed(exam, outcome.second_needed) == 2:
         return Status.IN_PROGRESS
     return Status.FINAL
-
-
-def _may_yet_mark(viewer: User, outcome: Outcome, awaited: list[int]) -> bool:
-    if outcome.status is Status.BLANK or any(mark.rater_id == viewer.pk for mark in outcome.marks):
-        return False
-    if outcome.prompt.exam.shows_suggestions and not (outcome.marks or outcome.decided):
-        return False  # Nothing to hide: here the machine's score is meant to be seen.
-    return viewer.pk in awaited or outcome.status in (Status.UNMARKED, Status.IN_PROGRESS)

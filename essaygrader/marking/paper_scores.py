@@ -10,7 +10,7 @@ from essaygrader.exams.models import Essay, Exam
 from essaygrader.exams.rubric import Scores
 from essaygrader.marking.marks import NewMark, confirm_marks
 from essaygrader.marking.models import Assignment
-from essaygrader.marking.outcomes import Status, load_outcomes
+from essaygrader.marking.visible import essays_with_visible_marks
 
 
 @dataclass
@@ -31,9 +31,7 @@ def plan_paper_marks(exam: Exam, marks: Mapping[Essay, Mapping[int, Scores]], vi
     seats: dict[int, dict[int, Assignment]] = defaultdict(dict)
     for seated in Assignment.objects.filter(essay__prompt__exam=exam):
         seats[seated.essay_id][seated.seat] = seated
-    is_rater = exam.raters.filter(user=viewer).exists()
-    outcomes = load_outcomes(exam.prompts.all(), viewer) if is_rater else []
-    hidden = {outcome.essay_id for outcome in outcomes if outcome.status is Status.HIDDEN}
+    visible = essays_with_visible_marks(exam.prompts.all(), viewer)
 
     plan = PaperMarks()
     for essay, by_rater in marks.items():
@@ -50,7 +48,7 @@ def plan_paper_marks(exam: Exam, marks: Mapping[Essay, Mapping[int, Scores]], vi
                     plan.displaced.append(taken[seat].pk)
                 assignment = taken[seat] = Assignment(rater_id=rater_id, seat=seat)
             # To call a hidden mark unchanged would tell the viewer what it is.
-            if scores == assignment.scores and essay.pk not in hidden:
+            if scores == assignment.scores and essay.pk in visible:
                 plan.unchanged += 1
             else:
                 assignment.essay = essay

@@ -8,7 +8,9 @@ from django.db.models import Count, Exists, F, OuterRef, Q
 from essaygrader.accounts.models import User
 from essaygrader.exams.models import Exam, Prompt
 from essaygrader.marking.models import TO_DO, Anchor, Assignment, AssignmentQuerySet, Rater
-from essaygrader.marking.outcomes import Status, load_outcomes
+from essaygrader.marking.outcomes import Status
+from essaygrader.marking.policy import assignments_of
+from essaygrader.marking.visible import load_outcomes
 
 LATEST_FIRST = F("opened_at").desc(nulls_last=True)
 _COUNTS = {"total": Count("pk"), "left": Count("pk", filter=TO_DO), "held": Count("pk", filter=Q(is_held=True))}
@@ -69,7 +71,7 @@ def marking_to_do(user: User) -> list[Duties]:
 
 
 def piles_of(user: User, prompts: list[Prompt]) -> list[Pile]:
-    theirs = Assignment.objects.open_to(user).filter(essay__prompt__in=prompts)
+    theirs = assignments_of(user).filter(essay__prompt__in=prompts)
     counts = {row.pop("essay__prompt"): row for row in theirs.values("essay__prompt").annotate(**_COUNTS)}
     return [Pile(prompt=prompt, **counts[prompt.pk]) for prompt in prompts if prompt.pk in counts]
 
@@ -86,7 +88,7 @@ def progress_by_rater(exam: Exam) -> dict[int, dict[int, Tally]]:
 
 def pile(user: User, prompt: Prompt) -> AssignmentQuerySet:
     # As a subquery, it makes SQLite start from this prompt's essays, not from all that the rater ever marked.
-    return Assignment.objects.open_to(user).filter(essay__in=prompt.essays.all())
+    return assignments_of(user).filter(essay__in=prompt.essays.all())
 
 
 def progress(assignments: AssignmentQuerySet) -> Tally:

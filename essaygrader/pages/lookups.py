@@ -1,25 +1,59 @@
-"""Fetch something on a teacher's behalf. Anyone else gets a 404, and so cannot tell that it exists."""
+"""Fetch something on a user's behalf. Whoever the policy refuses gets a 404, and so cannot tell that it exists."""
 
+from uuid import UUID
+
+from django.http import Http404
 from django.shortcuts import get_object_or_404
 
-from essaygrader.accounts.models import User
-from essaygrader.exams.models import Essay, Exam, Prompt
+from essaygrader.exams.models import Essay, Exam, Prompt, Reference
+from essaygrader.marking.models import Assignment
+from essaygrader.marking.policy import Right, assignments_of, exams_where
+from essaygrader.marking.visible import essays_with_visible_marks
 from essaygrader.pages.request import Request
 
 
-def teaches(user: User, exam: Exam) -> bool:
-    return Exam.objects.taught_by(user).filter(pk=exam.pk).exists()
+def exam_for(request: Request, right: Right, exam_id: int) -> Exam:
+    return get_object_or_404(exams_where(request.user, right), pk=exam_id)
 
 
 def teachers_exam(request: Request, exam_id: int) -> Exam:
-    return get_object_or_404(Exam.objects.taught_by(request.user), pk=exam_id)
+    return exam_for(request, Right.TEACH, exam_id)
+
+
+def teachers_reference(request: Request, reference_id: int) -> Reference:
+    return get_object_or_404(Reference, pk=reference_id, exam__in=exams_where(request.user, Right.TEACH))
 
 
 def teachers_prompt(request: Request, prompt_id: int) -> Prompt:
     prompts = Prompt.objects.select_related("exam")
-    return get_object_or_404(prompts, pk=prompt_id, exam__in=Exam.objects.taught_by(request.user))
+    return get_object_or_404(prompts, pk=prompt_id, exam__in=exams_where(request.user, Right.TEACH))
 
 
 def teachers_essay(request: Request, essay_id: int) -> Essay:
     essays = Essay.objects.select_related("prompt__exam", "student")
-    return get_object_or_404(essays, pk=essay_id, prompt__exam__in=Exam.objects.taught_by(request.user))
+    return get_object_or_404(essays, pk=essay_id, prompt__exam__in=exams_where(request.user, Right.TEACH))
+
+
+def unhidden_essay(request: Request, essay_id: int) -> Essay:
+    """A teacher who has yet to mark an essay has no say in its other marks."""
+    essay = teachers_essay(request, essay_id)
+    if not essays_with_visible_marks([essay.prompt], request.user, only=[essay.pk]):
+        raise Http404
+    return essay
+
+
+def raters_prompt(request: Request, prompt_id: int) -> Prompt:
+    """A teacher who does not mark is let in too, to be told how to start."""
+    prompts = Prompt.objects.select_related("exam")
+    return get_object_or_404(prompts, pk=prompt_id, exam__in=exams_where(request.user, Right.MARK, Right.TEACH))
+
+
+def raters_assignment(request: Request, token: UUID) -> Assignment:
+    theirs = assignments_of(request.user).select_related("essay__prompt__exam", "essay__student")
+    return get_object_or_404(theirs, token=token)
+
+
+def third_readers_essay(request: Request, token: UUID) -> Essay:
+    """By the token of one of its seats, as its id would give away the order of the students."""
+    essays = Essay.objects.filter(prompt__exam__in=exams_where(request.user, Right.SETTLE_DISPUTES))
+    return get_object_or_404(essays.select_related("prompt__exam", "student"), assignments__token=token)

@@ -10,7 +10,8 @@ from essaygrader.exams.essays import essay_event, load_model_answers
 from essaygrader.exams.locking import changing
 from essaygrader.exams.models import Prompt
 from essaygrader.history.models import Action, Event
-from essaygrader.marking.outcomes import Outcome, Status, load_outcomes
+from essaygrader.marking.outcomes import Outcome
+from essaygrader.marking.visible import load_outcomes
 from essaygrader.results.models import ConfirmedPoints
 
 KeyPoints = Mapping[int, Sequence[str]]
@@ -45,13 +46,9 @@ def basis_of(outcome: Outcome, points: Sequence[str]) -> str:
     return blake2b("\0".join([str(outcome.revision), *points]).encode(), digest_size=16).hexdigest()
 
 
-def can_be_reviewed(outcome: Outcome) -> bool:
-    return outcome.status not in (Status.BLANK, Status.HIDDEN)
-
-
 def load_confirmed(outcomes: Iterable[Outcome], points: KeyPoints) -> dict[int, list[str]]:
     """The confirmations that still hold, by essay id, in one query."""
-    wanted = {outcome.essay_id: outcome for outcome in outcomes if can_be_reviewed(outcome)}
+    wanted = {outcome.essay_id: outcome for outcome in outcomes if outcome.is_markable}
     stored = ConfirmedPoints.objects.filter(essay__prompt__in=points).values_list("essay", "basis", "coverage")
     return {
         essay_id: coverage
@@ -66,7 +63,7 @@ def confirm_points(prompt: Prompt, confirmations: Mapping[int, Confirmation], ac
         prompt.refresh_from_db()
         key_points = load_key_points([prompt])
         points = key_points[prompt.pk]
-        outcomes = list(filter(can_be_reviewed, load_outcomes([prompt], actor, list(confirmations))))
+        outcomes = [each for each in load_outcomes([prompt], actor, list(confirmations)) if each.is_markable]
         confirmed = load_confirmed(outcomes, key_points)
         essays = prompt.essays.select_related("student").in_bulk(confirmations)
         outdated, rows, events = set(confirmations), [], []

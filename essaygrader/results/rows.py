@@ -11,7 +11,8 @@ from essaygrader.accounts.models import User
 from essaygrader.autoscore.scores import MachineScore, load_machine_scores
 from essaygrader.exams.models import Essay, Prompt, Student
 from essaygrader.exams.rubric import Scores
-from essaygrader.marking.outcomes import Outcome, Status, load_outcomes, total_points
+from essaygrader.marking.outcomes import Outcome, Status, total_points
+from essaygrader.marking.visible import load_outcomes
 
 
 class ListedStudent(NamedTuple):

@@ -36,7 +36,8 @@ def origins(text: str, normalised: str) -> tuple[Sequence[int], Sequence[int]]:
     starts: list[int] = []
     ends: list[int] = []
     position = 0
-    for grapheme in _graphemes(text):
+    # What an invisible character parts is joined once it is dropped, so each is made to cling like a selector.
+    for grapheme in _graphemes(INVISIBLE.sub(lambda found: found[0] if found[0] == "\u200d" else "\ufe00", text)):
         width = len(normalise(grapheme))
         starts += [position] * width
         position += len(grapheme)

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 from essaygrader.autoscore.labels import COVERAGE, FLAGS, METHOD_NAMES, SLIPS
 from essaygrader.autoscore.reasons import essay_reasons, highlight
 from essaygrader.autoscore.scores import load_machine_scores
-from essaygrader.marking.outcomes import load_outcomes
+from essaygrader.marking.trusted import load_trusted_outcomes
 from scoring import METHODS, Coverage, Flag, Slip
 from tests.factories import SAMPLE, add_essays, make_prompt, run_jobs
 
@@ -32,7 +32,7 @@ def test_reasons_point_at_sentences_terms_and_slips(exam):
     )
     [essay] = add_essays(prompt, [first + "●が多いです。"])
     run_jobs()
-    reasons = essay_reasons(essay, load_machine_scores(load_outcomes([prompt], None))[essay.pk])
+    reasons = essay_reasons(essay, load_machine_scores(load_trusted_outcomes([prompt]))[essay.pk])
     assert [(point.coverage, point.sentence) for point in reasons.points] == [("covered", first), ("missing", "")]
     assert "郊外" in "".join(piece.text for piece in reasons.pieces if "term" in piece.kinds)
     assert {slip for slip, _, _ in reasons.slips} == {"illegible", "mixed_style"}

@@ -12,14 +12,14 @@ from essaygrader.autoscore.scores import load_machine_scores
 from essaygrader.exams.authoring import change_prompt
 from essaygrader.exams.essays import save_essays, use_as_model_answer
 from essaygrader.exams.models import Exam
-from essaygrader.marking.outcomes import load_outcomes
+from essaygrader.marking.trusted import load_trusted_outcomes
 from scoring import AXES
 from tests.factories import SAMPLE, add_essays, make_prompt, rate, run_jobs
 
 
 def machine(prompt):
     prompt.refresh_from_db()
-    return load_machine_scores(load_outcomes([prompt], None))
+    return load_machine_scores(load_trusted_outcomes([prompt]))
 
 
 def run_quick_jobs():
@@ -106,7 +106,7 @@ def test_a_promoted_essay_becomes_a_model_answer_and_leaves_the_statistics(promp
     run_jobs()
     assert set(machine(prompt)) == {similar.pk}
     assert machine(prompt)[similar.pk].values["comprehension"] > before
-    assert [outcome.in_statistics for outcome in load_outcomes([prompt], None)] == [False, True]
+    assert [outcome.in_statistics for outcome in load_trusted_outcomes([prompt])] == [False, True]
 
 
 def test_locking_freezes_the_scores(prompt, essays, raters):

@@ -7,7 +7,8 @@ from django.urls import reverse
 from django.utils import timezone
 from playwright.sync_api import expect
 
-from essaygrader.exams.models import Exam
+from essaygrader.exams.authoring import add_member
+from essaygrader.exams.models import Exam, Member
 from essaygrader.formats.archives import Budget, File
 from essaygrader.formats.tables import read_tables
 from essaygrader.formats.writing import write_xlsx
@@ -26,7 +27,7 @@ def test_only_the_exams_teachers_get_in(exam, upload, client_of, outsider, rater
         client = client_of(user)
         assert {send(url).status_code for url in [*urls, preview] for send in (client.get, client.post)} == {404}
     teammate = make_user("teammate", "teacher")
-    exam.teachers.add(teammate)
+    add_member(exam, teammate, Member.Role.CO_TEACHER)
     assert [client_of(teammate).get(url).status_code for url in [*urls, preview]] == [200, 200, 302]
 
 

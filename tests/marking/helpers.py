@@ -3,7 +3,8 @@ import json
 from django.urls import reverse
 
 from essaygrader.marking.models import Assignment
-from essaygrader.marking.outcomes import load_outcomes
+from essaygrader.marking.trusted import load_trusted_outcomes
+from essaygrader.marking.visible import load_outcomes
 
 
 def url(name, *args):
@@ -12,7 +13,8 @@ def url(name, *args):
 
 def outcome_of(essay, viewer=None):
     essay.refresh_from_db()
-    return load_outcomes([essay.prompt], viewer, only=[essay.pk])[0]
+    prompts, only = [essay.prompt], [essay.pk]
+    return (load_outcomes(prompts, viewer, only) if viewer else load_trusted_outcomes(prompts, only))[0]
 
 
 def seat(essay, rater):

@@ -10,6 +10,7 @@ from essaygrader.marking.lifecycle import change_settings
 from essaygrader.marking.models import Assignment
 from essaygrader.marking.outcomes import Status
 from essaygrader.marking.piles import marking_to_do
+from essaygrader.marking.policy import assignments_of
 from tests.factories import add_essays, make_exam, make_prompt, make_user, rate
 from tests.marking.helpers import by_axis, outcome_of, save, seat
 
@@ -38,7 +39,7 @@ def test_removing_a_rater_keeps_their_work_and_hands_on_the_rest(exam, essays, r
     assert (loads()[leaver.pk], {loads()[raters[1].pk], loads()[newcomer.pk]}) == (1, {5, 6})
     assert outcome_of(essays[0]).marks[0].rater_id == leaver.pk
     assert Event.objects.get(action=Action.DRAFT_SET_ASIDE).before["comment"] == "途中"
-    assert not Assignment.objects.open_to(leaver)
+    assert not assignments_of(leaver)
 
 
 def test_reassigning_moves_only_unmarked_essays_and_lasts(teacher, raters):

@@ -7,6 +7,7 @@ from essaygrader.exams.models import Exam
 from essaygrader.history.models import Action, Event
 from essaygrader.marking.decisions import decide, deduct
 from essaygrader.marking.lifecycle import copy_exam, lock_exam
+from essaygrader.marking.policy import Right, exams_where
 from tests.factories import add_essays, make_exam, make_prompt, rate, run_jobs
 from tests.marking.helpers import as_posted, by_axis, url
 
@@ -43,7 +44,7 @@ def test_a_copy_has_the_setting_and_none_of_the_work(client, exam, teacher, rate
     rate(add_essays(prompt)[0], raters[0], 3)
     lock_exam(exam, teacher)
     client.post(url("teacher:copy", exam), {"title": "来期", "with_raters": True, "with_roster": with_roster})
-    copy = Exam.objects.taught_by(teacher).get(title="来期")
+    copy = exams_where(teacher, Right.TEACH).get(title="来期")
     twin = copy.prompts.get()
     assert (copy.locked_at, copy.rubric, copy.raters.count()) == (None, exam.rubric, 2)
     assert (twin.points, twin.reference.exam, twin.essays.count()) == (30, copy, 0)

@@ -10,8 +10,9 @@ from essaygrader.exams.rubric import Axis, stored
 from essaygrader.marking.allocation import add_rater
 from essaygrader.marking.decisions import decide, deduct
 from essaygrader.marking.lifecycle import lock_exam
-from essaygrader.marking.outcomes import Mark, Outcome, Status, full_points, load_outcomes, total_points
+from essaygrader.marking.outcomes import Mark, Outcome, Status, full_points, total_points
 from essaygrader.marking.rubric_changes import change_rubric
+from essaygrader.marking.visible import load_outcomes
 from tests.factories import add_essays, make_exam, make_prompt, rate
 from tests.marking.helpers import by_axis, outcome_of
 

@@ -17,7 +17,7 @@ from essaygrader.accounts.models import User
 from essaygrader.autoscore.models import Job
 from essaygrader.autoscore.scores import load_machine_scores
 from essaygrader.exams.models import Essay, Exam, Prompt
-from essaygrader.marking.outcomes import load_outcomes
+from essaygrader.marking.trusted import load_trusted_outcomes
 from essaygrader.operations.backup import write_backup
 from essaygrader.operations.restore import restore_backup
 from essaygrader.operations.upgrading import upgrade_database
@@ -79,7 +79,7 @@ def assert_every_value_is_kept():
 
 def assert_every_outcome_is_the_same():
     prompts = list(Prompt.objects.select_related("exam"))
-    outcomes = load_outcomes(prompts, None)
+    outcomes = load_trusted_outcomes(prompts)
     machine, confirmed = load_machine_scores(outcomes), load_confirmed(outcomes, load_key_points(prompts))
     found = {
         each.essay_id: {

@@ -12,9 +12,10 @@ from essaygrader.exams.rubric import Axis
 from essaygrader.marking import allocation, decisions
 from essaygrader.marking.drafts import Intent, Save, note_shown, save_work
 from essaygrader.marking.lifecycle import change_settings
-from essaygrader.marking.models import Assignment
-from essaygrader.marking.outcomes import Status, load_outcomes
+from essaygrader.marking.outcomes import Status
+from essaygrader.marking.policy import assignments_of
 from essaygrader.marking.rubric_changes import change_rubric
+from essaygrader.marking.visible import load_outcomes
 from essaygrader.pages.teacher.next_steps import standings
 from essaygrader.results.agreement.second_reading import call_second_raters, set_second_reader
 from tests.factories import ANSWERS, add_essays, make_prompt, run_jobs
@@ -37,10 +38,10 @@ class Term:
     def happen(self):
         draw, teacher, exam = self.draw, self.teacher, Exam.objects.get()
         essay, person = draw.choice(Essay.objects.order_by("pk")), draw.choice(self.people)
-        seats = Assignment.objects.open_to(person).filter(essay=essay)
+        seats = assignments_of(person).filter(essay=essay)
         axes = [replace(axis, high=draw.choice([3, 5])) for axis in exam.axes[: draw.randint(1, 4)]]
         by_raters = [
-            lambda: [self.mark(seat) for seat in essay.assignments.open_to(person)],
+            lambda: [self.mark(seat) for seat in assignments_of(person).filter(essay=essay)],
             lambda: [self.mark(seat, draw.choice(list(Intent))) for seat in seats],
             lambda: [note_shown(seat, False) for seat in seats],
             run_jobs,
@@ -67,7 +68,7 @@ class Term:
             allocation.add_rater(Exam.objects.get(), person, self.teacher)
         for _round in range(3):
             for person in self.people:
-                for seat in Assignment.objects.open_to(person).to_do():
+                for seat in assignments_of(person).to_do():
                     self.mark(seat)
             run_jobs()
         for outcome in self.outcomes():
@@ -86,7 +87,7 @@ def test_marking_stays_blind_and_can_be_finished(client_of, exam, teacher, rater
     term, client = Term(seed, teacher, raters), client_of(teacher)
     for _ in range(50):
         term.happen()
-        to_mark = set(Assignment.objects.open_to(teacher).unconfirmed().values_list("essay", flat=True))
+        to_mark = set(assignments_of(teacher).unconfirmed().values_list("essay", flat=True))
         assert all(each.status is Status.HIDDEN for each in term.outcomes() if each.essay_id in to_mark)
     assert {client.get(reverse(view, args=[exam.pk])).status_code for view in PAGES} == {200}
     term.finish()

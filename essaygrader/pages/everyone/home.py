@@ -4,6 +4,7 @@ from django.shortcuts import render
 
 from essaygrader.exams.models import Exam
 from essaygrader.marking.piles import marking_to_do
+from essaygrader.marking.policy import Right, exams_where
 from essaygrader.pages.request import Request
 from essaygrader.pages.teacher.next_steps import standings
 
@@ -12,11 +13,11 @@ EXAMS_PER_PAGE = 8
 
 def home(request: Request) -> HttpResponse:
     user = request.user
-    reachable = Exam.objects.taught_by(user)
+    reachable = exams_where(user, Right.TEACH)
     shelves = {
-        "current": reachable.filter(teachers=user, is_archived=False),
-        "archived": reachable.filter(teachers=user, is_archived=True),
-        "others": reachable.exclude(teachers=user),
+        "current": reachable.filter(members=user, is_archived=False),
+        "archived": reachable.filter(members=user, is_archived=True),
+        "others": reachable.exclude(members=user),
     }
     shelf = request.GET.get("show", "")
     shelf = shelf if shelf in shelves else "current"

@@ -8,15 +8,15 @@ from essaygrader.accounts.models import Role, User
 from essaygrader.exams.locking import changing, require_unlocked
 from essaygrader.marking import allocation
 from essaygrader.marking.models import RaterInvitation
+from essaygrader.marking.policy import Right, may
 from essaygrader.pages.everyone.account import sign_up
 from essaygrader.pages.everyone.forms import SignUpForm
-from essaygrader.pages.lookups import teaches
 
 
 @login_not_required
 def join(request: HttpRequest, token: str) -> HttpResponse:
     link = RaterInvitation.find(token)
-    if not (link and link.inviter.is_active and teaches(link.inviter, link.exam)):
+    if not (link and may(link.inviter, Right.TEACH, link.exam)):
         return render(request, "everyone/link_expired.html", status=404)
     require_unlocked(link.exam)
     known = request.user if isinstance(request.user, User) else None

@@ -6,14 +6,12 @@ from uuid import UUID
 from django.core.paginator import Paginator
 from django.db.models import Q
 from django.http import Http404, HttpResponse, JsonResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
 from django.template.loader import render_to_string
 from django.urls import reverse
 from django.views.decorators.http import require_POST, require_safe
 
-from essaygrader.autoscore.scores import MachineScore, load_machine_scores
 from essaygrader.exams.locking import changing
-from essaygrader.exams.models import Essay, Exam, Prompt
 from essaygrader.marking import piles
 from essaygrader.marking.anchors import anchors_for
 from essaygrader.marking.drafts import (
@@ -25,25 +23,14 @@ from essaygrader.marking.drafts import (
     save_work,
 )
 from essaygrader.marking.marks import fitting
-from essaygrader.marking.models import Assignment, Decision, Rater
-from essaygrader.marking.outcomes import load_outcomes
-from essaygrader.pages.lookups import teaches
+from essaygrader.marking.models import Assignment, Decision
+from essaygrader.marking.policy import Right, may
+from essaygrader.pages.lookups import raters_assignment, raters_prompt
 from essaygrader.pages.rater.forms import PhraseForm, SaveForm
 from essaygrader.pages.request import Request
+from essaygrader.results.suggestions import suggestion_for
 
 MOST_PHRASES = 50
-
-
-def raters_assignment(request: Request, token: UUID) -> Assignment:
-    theirs = Assignment.objects.open_to(request.user).select_related("essay__prompt__exam", "essay__student")
-    return get_object_or_404(theirs, token=token)
-
-
-def raters_prompt(request: Request, prompt_id: int) -> Prompt:
-    """A teacher who does not mark is let in too, to be told how to start."""
-    marked = Rater.objects.filter(user=request.user, marks_essays=True).values("exam")
-    theirs = Q(exam__in=marked) | Q(exam__in=Exam.objects.taught_by(request.user))
-    return get_object_or_404(Prompt.objects.select_related("exam"), theirs, pk=prompt_id)
 
 
 @require_safe
@@ -68,7 +55,7 @@ def pile(request: Request, prompt_id: int) -> HttpResponse:
         "rows": [(each, [each.work["scores"].get(axis.key) for axis in prompt.axes]) for each in page],
         "progress": next((each for each in every_pile if each.prompt == prompt), piles.Tally()),
         "next_pile": next((each for each in every_pile if each.left and each.prompt != prompt), None),
-        "teaches": teaches(request.user, exam),
+        "teaches": may(request.user, Right.TEACH, exam),
     }
     return render(request, "rater/pile.html", context)
 
@@ -103,7 +90,9 @@ def save(request: Request, token: UUID) -> HttpResponse:
         return JsonResponse({"errors": form.errors}, status=400)
     changes_mark = form.save.intent is Intent.CONFIRM and assignment.scores not in (None, form.save.scores)
     try:
-        assignment = save_work(assignment, form.save, changes_mark and _suggestion(assignment.essay) is not None)
+        assignment = save_work(
+            assignment, form.save, changes_mark and suggestion_for(request.user, assignment.essay) is not None
+        )
     except OutdatedScreenError:
         return JsonResponse({"problem": "outdated"}, status=409)
     except SavedElsewhereError as error:
@@ -134,7 +123,7 @@ def phrases(request: Request, prompt_id: int) -> HttpResponse:
 def _sheet(request: Request, assignment: Assignment) -> dict[str, Any]:
     """Everything on the screen that belongs to one essay. Asking for it counts as showing the essay."""
     essay, prompt = assignment.essay, assignment.essay.prompt
-    suggestion = _suggestion(essay)
+    suggestion = suggestion_for(request.user, essay)
     if not prompt.exam.locked_at:
         note_shown(assignment, with_suggestion=suggestion is not None)
     theirs = piles.pile(request.user, prompt)
@@ -167,11 +156,3 @@ def _sheet(request: Request, assignment: Assignment) -> dict[str, Any]:
 def _stored(assignment: Assignment) -> dict[str, Any]:
     is_confirmed = assignment.scores is not None and assignment.draft is None
     return {**assignment.work, "revision": assignment.revision, "isConfirmed": is_confirmed}
-
-
-def _suggestion(essay: Essay) -> MachineScore | None:
-    if not essay.prompt.exam.shows_suggestions or essay.prompt.exam.locked_at:
-        return None
-    # No viewer, as nothing but the machine's score is taken from the outcome, and this kind of exam shows that.
-    score = load_machine_scores(load_outcomes([essay.prompt], None, only=[essay.pk])).get(essay.pk)
-    return score if score and not score.is_stale else None

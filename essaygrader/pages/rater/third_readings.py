@@ -6,7 +6,6 @@ from uuid import UUID
 
 from django.contrib import messages
 from django.core.paginator import Paginator
-from django.db.models import Q, QuerySet
 from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext
@@ -18,9 +17,11 @@ from essaygrader.exams.locking import changing
 from essaygrader.exams.models import Essay, Exam
 from essaygrader.marking.anchors import anchors_for
 from essaygrader.marking.decisions import decide
-from essaygrader.marking.models import Assignment, Decision, Rater, label_of
-from essaygrader.marking.outcomes import Outcome, Status, load_outcomes
-from essaygrader.pages.lookups import teachers_essay, teaches
+from essaygrader.marking.models import Assignment, Decision, label_of
+from essaygrader.marking.outcomes import Outcome, Status
+from essaygrader.marking.policy import Right, may
+from essaygrader.marking.visible import load_outcomes
+from essaygrader.pages.lookups import exam_for, teachers_essay, third_readers_essay
 from essaygrader.pages.rater.forms import DecisionForm
 from essaygrader.pages.request import Request
 
@@ -50,15 +51,10 @@ class Case(NamedTuple):
         return [(name, two) for name, two in by_axis if two and max(two) - min(two) >= prompt.exam.dispute_gap]
 
 
-def settled_by(user: User) -> QuerySet[Exam]:
-    as_third_reader = Rater.objects.filter(user=user, settles_disputes=True).values("exam")
-    return Exam.objects.filter(Q(pk__in=Exam.objects.taught_by(user)) | Q(pk__in=as_third_reader))
-
-
 @require_safe
 def disputes(request: Request, exam_id: int) -> HttpResponse:
-    exam = get_object_or_404(settled_by(request.user), pk=exam_id)
-    is_teacher = teaches(request.user, exam)
+    exam = exam_for(request, Right.SETTLE_DISPUTES, exam_id)
+    is_teacher = may(request.user, Right.TEACH, exam)
     rows = _teachers_rows(exam, request.user) if is_teacher else _third_readers_rows(exam, request.user)
     kinds = [kind for kind in KINDS if is_teacher or kind in ("disputed", "decided")]
     only = request.GET.get("only")
@@ -83,8 +79,7 @@ def as_teacher(request: Request, essay_id: int) -> HttpResponse:
 
 @require_http_methods(["GET", "HEAD", "POST"])
 def as_third_reader(request: Request, token: UUID) -> HttpResponse:
-    essays = Essay.objects.filter(prompt__exam__in=settled_by(request.user)).select_related("prompt__exam", "student")
-    return _read(request, get_object_or_404(essays, assignments__token=token), token)
+    return _read(request, third_readers_essay(request, token), token)
 
 
 def _read(request: Request, essay: Essay, token: UUID | None) -> HttpResponse:
@@ -97,11 +92,11 @@ def _decide_or_show(request: Request, essay: Essay, token: UUID | None) -> HttpR
     essay = get_object_or_404(Essay.objects.select_related("prompt__exam", "student"), pk=essay.pk)
     prompt, exam = essay.prompt, essay.prompt.exam
     [outcome] = load_outcomes([prompt], request.user, only=[essay.pk])
-    if outcome.status in (Status.HIDDEN, Status.BLANK):
-        raise Http404
     if token and outcome.status is not Status.DISPUTED and outcome.decider_id != request.user.pk:
         messages.info(request, gettext("That essay does not need a third reading now, so nothing was changed."))
         return redirect("rater:disputes", exam.pk)
+    if not outcome.is_markable:
+        raise Http404
     decision = Decision.objects.filter(essay=essay).select_related("decider").first()
     form = DecisionForm(outcome, decision, request.POST if request.method == "POST" else None)
     beside_machine = "beside_machine" in request.POST

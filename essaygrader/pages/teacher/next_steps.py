@@ -15,8 +15,9 @@ from essaygrader.autoscore.inputs import can_score
 from essaygrader.autoscore.models import Job
 from essaygrader.exams.models import Exam, Prompt
 from essaygrader.marking.models import Assignment, Rater, RaterInvitation
-from essaygrader.marking.outcomes import load_outcomes, raters_wanted
+from essaygrader.marking.outcomes import raters_wanted
 from essaygrader.marking.piles import piles_of
+from essaygrader.marking.visible import load_outcomes
 
 _SEAT_COUNTS = {
     "awaited": Count("pk"),

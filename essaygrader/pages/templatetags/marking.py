@@ -6,7 +6,7 @@ from essaygrader.autoscore.scores import load_machine_scores
 from essaygrader.exams.models import Essay
 from essaygrader.exams.rubric import Axis
 from essaygrader.marking.models import Decision, Deduction
-from essaygrader.marking.outcomes import Outcome, Status
+from essaygrader.marking.outcomes import Outcome
 from essaygrader.pages.rater.forms import DecisionForm
 from essaygrader.pages.teacher.marking.forms import AnchorForm, DeductionForm
 
@@ -31,7 +31,7 @@ def essay_controls(essay: Essay, outcome: Outcome) -> dict[str, Any]:
         "deduction": deduction,
         "deduction_form": DeductionForm(prompt, initial=deduction),
     }
-    if outcome.status in (Status.HIDDEN, Status.BLANK):
+    if not outcome.is_markable:
         return controls
     decision = Decision.objects.filter(essay=essay).select_related("decider").first()
     pinned = {anchor.axis: anchor for anchor in essay.anchors.all()}

@@ -22,7 +22,8 @@ from essaygrader.exams.locking import changing
 from essaygrader.exams.models import Prompt
 from essaygrader.exams.rubric import Axis
 from essaygrader.marking.models import MarkRevision
-from essaygrader.marking.outcomes import Outcome, load_outcomes
+from essaygrader.marking.outcomes import Outcome
+from essaygrader.marking.visible import load_outcomes
 from essaygrader.results.agreement.charts import Bar
 from essaygrader.results.agreement.descriptions import DESCRIPTIONS, SLOW
 from scoring import agreement

@@ -19,7 +19,8 @@ from essaygrader.exams.rubric import Axis, Scores
 from essaygrader.history.models import Action, Event
 from essaygrader.marking.allocation import allocate, reallocate
 from essaygrader.marking.models import Assignment, SecondReading
-from essaygrader.marking.outcomes import Outcome, Status, load_outcomes
+from essaygrader.marking.outcomes import Outcome, Status
+from essaygrader.marking.trusted import load_trusted_outcomes
 from essaygrader.results.agreement.reasons import Reason
 
 UNSURE = 0.3
@@ -63,7 +64,7 @@ def _decide(prompt: Prompt) -> bool:
     )
     if not ids:
         return False
-    outcomes = load_outcomes([prompt], None, only=ids)
+    outcomes = load_trusted_outcomes([prompt], only=ids)
     machine = load_machine_scores(outcomes)
     passed = dict(SecondReading.objects.filter(essay__in=ids).values_list("essay", "basis"))
     started = set(Assignment.objects.filter(essay__in=ids, scores__isnull=True).values_list("essay", flat=True))
@@ -123,7 +124,7 @@ def call_second_raters(exam: Exam, actor: User, *, everything: bool) -> int:
         prompts = list(exam.prompts.all())
         earlier = {each.essay_id: each for each in SecondReading.objects.filter(essay__prompt__exam=exam)}
         calls, count = [], 0
-        for outcome in load_outcomes(prompts, None):
+        for outcome in load_trusted_outcomes(prompts):
             if is_waiting(outcome) or (everything and outcome.essay_id in earlier):
                 call = earlier.get(outcome.essay_id) or SecondReading(essay_id=outcome.essay_id)
                 count += not (call.is_needed or outcome.decided)

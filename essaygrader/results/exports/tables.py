@@ -16,7 +16,8 @@ from essaygrader.autoscore.scores import MachineScore, load_machine_scores
 from essaygrader.exams.models import Essay, Prompt
 from essaygrader.exams.rubric import Axis
 from essaygrader.marking.models import Decision, Deduction, MarkRevision
-from essaygrader.marking.outcomes import Status, full_points, load_outcomes
+from essaygrader.marking.outcomes import Status, full_points
+from essaygrader.marking.visible import load_outcomes
 from essaygrader.results.agreement.statistics import export_header, export_rows
 from essaygrader.results.rows import EssayRow, load_records, machine_state, rater_names
 

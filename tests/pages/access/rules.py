@@ -5,7 +5,8 @@ from tests.pages.access.world import ACCOUNTS
 LOGGED_IN = set(ACCOUNTS)
 EVERYONE = {*LOGGED_IN, "anonymous"}
 ADMIN = {"admin"}
-TEACHER = {"admin", "teacher"}
+OWNER = {"admin", "teacher"}
+TEACHER = {*OWNER, "co_teacher"}
 
 RULES = [
     (EVERYONE, "", "login language healthz"),
@@ -22,7 +23,8 @@ RULES = [
     (TEACHER, "teacher", "withdraw_decision deduct anchor send_back keep_marks second_reader call_raters"),
     (TEACHER, "teacher", "essays essay gradebook agreement prompt_agreement methods pick_method answer_key"),
     (TEACHER, "teacher", "exports download sheets key_points"),
-    (TEACHER, "teacher", "settings lock unlock archive copy delete_exam history"),
+    (TEACHER, "teacher", "settings lock unlock archive copy history"),
+    (OWNER, "teacher", "delete_exam"),
     (TEACHER, "rater", "decide"),
     (TEACHER | {"third_reader"}, "rater", "disputes third_reading"),
     (TEACHER | {"rater", "other_rater"}, "rater", "start pile phrases"),

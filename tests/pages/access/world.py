@@ -7,9 +7,9 @@ from django.urls import URLResolver, get_resolver, reverse
 from essaygrader.accounts.changes import issue_password_reset
 from essaygrader.accounts.models import Invitation, Role, User
 from essaygrader.autoscore.queueing import request_trial
-from essaygrader.exams.authoring import add_reference
+from essaygrader.exams.authoring import add_member, add_reference
 from essaygrader.exams.essays import enrol, save_essays
-from essaygrader.exams.models import Exam
+from essaygrader.exams.models import Exam, Member
 from essaygrader.exams.rubric import four_axes, stored
 from essaygrader.formats.archives import File
 from essaygrader.intake.models import Upload
@@ -28,6 +28,9 @@ ACCOUNTS = {
     "third_reader": Role.RATER,
     "outside_teacher": Role.TEACHER,
     "outside_rater": Role.RATER,
+    "co_teacher": Role.TEACHER,
+    "assistant": Role.RATER,
+    "observer": Role.RATER,
 }
 
 
@@ -48,7 +51,7 @@ class World:
         User.objects.update(name=MARKUP)
         for user in self.people.values():
             user.refresh_from_db()
-        admin, teacher, rater, other_rater, third_reader, outside_teacher, outside_rater = self.people.values()
+        admin, teacher, rater, other_rater, third_reader, outside_teacher, outside_rater, *team = self.people.values()
         make_exam(outside_teacher, [outside_rater])
 
         exam = self.exam = make_exam(teacher, [rater, other_rater], title=MARKUP, blind=False)
@@ -56,12 +59,14 @@ class World:
         Exam.objects.filter(pk=exam.pk).update(rubric=stored(axes))
         exam.refresh_from_db()
         add_rater(exam, third_reader, teacher, marks_essays=False, settles_disputes=True)
+        for member in team:
+            add_member(exam, member, Member.Role(member.username))
         reference = add_reference(exam, MARKUP, MARKUP)
         answer = f"都市の気温が高くなる{MARKUP}現象。"
         texts = {"title": MARKUP, "question": MARKUP, "model_answers": [answer], "key_points": [answer]}
         prompt = self.prompt = make_prompt(exam, reference=reference, **texts)
         disputed = self._mark_a_class(teacher, rater, other_rater)
-        for author in (teacher, admin):
+        for author in (teacher, admin, self.people["co_teacher"]):
             request_trial(prompt, author, answer)
         run_jobs()
 

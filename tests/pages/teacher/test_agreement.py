@@ -4,7 +4,8 @@ from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 from django.utils import timezone
 
-from essaygrader.exams.models import Exam
+from essaygrader.exams.authoring import add_member
+from essaygrader.exams.models import Exam, Member
 from essaygrader.exams.rubric import Axis, stored
 from essaygrader.results.agreement.comparison import run_methods
 from tests.accessibility import assert_accessible
@@ -33,7 +34,7 @@ def changes(prompt):
 
 
 def test_only_the_exams_teachers_and_admins_get_in(prompt, teacher, admin, outsider, raters, client_of):
-    prompt.exam.teachers.add(teammate := make_user("teammate", teacher.role))
+    add_member(prompt.exam, teammate := make_user("teammate", teacher.role), Member.Role.CO_TEACHER)
     for user in (teacher, teammate, admin, outsider, raters[0]):
         client, is_welcome = client_of(user), user in (teacher, teammate, admin)
         assert {client.get(url).status_code for url in pages(prompt)} == {200 if is_welcome else 404}

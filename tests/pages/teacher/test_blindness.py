@@ -9,7 +9,8 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
-from essaygrader.exams.authoring import change_prompt
+from essaygrader.exams.authoring import add_member, change_prompt
+from essaygrader.exams.models import Member
 from essaygrader.marking.allocation import add_rater
 from essaygrader.marking.models import Assignment
 from essaygrader.results.exports.files import EXPORTS
@@ -40,7 +41,7 @@ def test_only_the_exams_teachers_and_admins_get_in(client_of, marked, exam, admi
     assert (
         client_of(outsider).post(reverse("teacher:key_points", args=[marked["decided"].prompt_id])).status_code == 404
     )
-    exam.teachers.add(outsider)
+    add_member(exam, outsider, Member.Role.CO_TEACHER)
     assert statuses(outsider) == {200}
 
 

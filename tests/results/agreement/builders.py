@@ -7,7 +7,8 @@ from essaygrader.autoscore.models import Job, ScoreSheet
 from essaygrader.autoscore.scores import load_machine_scores
 from essaygrader.marking.marks import NewMark, confirm_marks
 from essaygrader.marking.models import Assignment
-from essaygrader.marking.outcomes import load_outcomes
+from essaygrader.marking.trusted import load_trusted_outcomes
+from essaygrader.marking.visible import load_outcomes
 from essaygrader.results.agreement.samples import Sample, load_marked
 from tests.factories import add_essays
 
@@ -59,7 +60,8 @@ def marked_class(prompt, first=RATER_1, second=RATER_2, machine=MACHINE, **more)
 
 def loaded(prompt, viewer=None):
     """The outcomes and machine scores as they stand now."""
-    outcomes = load_outcomes([type(prompt).objects.select_related("exam").get(pk=prompt.pk)], viewer)
+    prompts = [type(prompt).objects.select_related("exam").get(pk=prompt.pk)]
+    outcomes = load_outcomes(prompts, viewer) if viewer else load_trusted_outcomes(prompts)
     return outcomes, load_machine_scores(outcomes)
 
 

@@ -5,7 +5,7 @@ from essaygrader.exams.essays import use_as_model_answer
 from essaygrader.exams.models import Essay
 from essaygrader.exams.signals import outdate
 from essaygrader.marking.models import Assignment
-from essaygrader.marking.outcomes import load_outcomes
+from essaygrader.marking.trusted import load_trusted_outcomes
 from essaygrader.results.agreement.statistics import export_header, export_rows, full_statistics, headline
 from scoring import agreement
 from tests.factories import add_essays, make_exam, make_prompt, rate
@@ -101,5 +101,5 @@ def test_a_prompt_with_nothing_to_score_against_says_so(exam, raters):
     prompt = make_prompt(exam, model_answers=[])
     rate(add_essays(prompt, 1)[0], raters[0], 3)
     with translation.override("en"):
-        figures = headline(load_outcomes([prompt], None), {}, prompt.axes[0])
+        figures = headline(load_trusted_outcomes([prompt]), {}, prompt.axes[0])
     assert figures.machine.reason == "Only people mark this prompt."

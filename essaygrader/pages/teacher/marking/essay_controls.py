@@ -2,25 +2,16 @@
 
 from django.contrib import messages
 from django.forms import Form
-from django.http import Http404, HttpResponse
+from django.http import HttpResponse
 from django.shortcuts import redirect
 from django.utils.translation import gettext
 from django.views.decorators.http import require_POST
 
 from essaygrader.exams.models import Essay
 from essaygrader.marking import anchors, decisions
-from essaygrader.marking.outcomes import Status, load_outcomes
-from essaygrader.pages.lookups import teachers_essay
+from essaygrader.pages.lookups import teachers_essay, unhidden_essay
 from essaygrader.pages.request import Request
 from essaygrader.pages.teacher.marking.forms import AnchorForm, DeductionForm
-
-
-def unhidden_essay(request: Request, essay_id: int) -> Essay:
-    """A teacher who has yet to mark an essay has no say in its other marks."""
-    essay = teachers_essay(request, essay_id)
-    if any(each.status is Status.HIDDEN for each in load_outcomes([essay.prompt], request.user, only=[essay.pk])):
-        raise Http404
-    return essay
 
 
 @require_POST

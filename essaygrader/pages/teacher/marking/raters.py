@@ -18,6 +18,7 @@ from essaygrader.marking import allocation
 from essaygrader.marking.models import Rater, RaterInvitation
 from essaygrader.marking.outcomes import raters_wanted
 from essaygrader.marking.piles import Tally, progress_by_rater
+from essaygrader.marking.policy import Right, exams_where
 from essaygrader.pages.lookups import teachers_exam
 from essaygrader.pages.request import Request, shareable_url
 from essaygrader.pages.teacher.marking.forms import ColleagueForm, DutiesForm, ReassignForm
@@ -100,7 +101,9 @@ def reassign(request: Request, exam_id: int) -> HttpResponse:
 
 def _colleagues(teacher: User, exam: Exam) -> QuerySet[User]:
     """People whom this teacher already works with. The demo's accounts are no one."""
-    shared = Exam.objects.filter(Q(teachers=teacher, is_demo=False) | Q(pk=exam.pk))
+    shared = Exam.objects.filter(
+        Q(pk__in=exams_where(teacher, Right.TEACH), members=teacher, is_demo=False) | Q(pk=exam.pk)
+    )
     rated = Rater.objects.filter(exam__in=shared).values("user")
     people = User.objects.filter(Q(pk__in=rated) | Q(exams__in=shared), is_active=True)
     return people.exclude(pk__in=exam.raters.values("user")).exclude(pk=teacher.pk).distinct().order_by("username")

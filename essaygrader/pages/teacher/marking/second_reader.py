@@ -13,7 +13,8 @@ from essaygrader.autoscore.progress import progress_of
 from essaygrader.autoscore.scores import load_machine_scores
 from essaygrader.exams.models import Exam
 from essaygrader.marking.models import SecondReading
-from essaygrader.marking.outcomes import Outcome, Status, load_outcomes
+from essaygrader.marking.outcomes import Outcome, Status
+from essaygrader.marking.visible import load_outcomes
 from essaygrader.pages.lookups import teachers_exam
 from essaygrader.pages.request import Request
 from essaygrader.pages.teacher.results.forms import SecondReaderForm

@@ -1,18 +1,13 @@
 from django.contrib import messages
 from django.http import HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from essaygrader.exams.authoring import add_reference, change_reference, delete_reference
-from essaygrader.exams.models import Exam, Reference
-from essaygrader.pages.lookups import teachers_exam
+from essaygrader.pages.lookups import teachers_exam, teachers_reference
 from essaygrader.pages.request import Request
 from essaygrader.pages.teacher.prepare.forms import ReferenceForm
-
-
-def teachers_reference(request: Request, reference_id: int) -> Reference:
-    return get_object_or_404(Reference, pk=reference_id, exam__in=Exam.objects.taught_by(request.user))
 
 
 def add(request: Request, exam_id: int) -> HttpResponse:

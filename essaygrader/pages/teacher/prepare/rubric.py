@@ -8,8 +8,8 @@ from django.views.decorators.http import require_http_methods
 
 from essaygrader.exams.locking import changing
 from essaygrader.exams.models import Exam, Prompt
-from essaygrader.marking.outcomes import Status, load_outcomes
 from essaygrader.marking.rubric_changes import RubricChange, change_rubric
+from essaygrader.marking.visible import load_outcomes
 from essaygrader.pages.lookups import teachers_exam, teachers_prompt
 from essaygrader.pages.request import Request
 from essaygrader.pages.teacher.prepare.rubric_forms import rubric_form
@@ -49,8 +49,9 @@ def _edit(request: Request, exam: Exam, prompt: Prompt | None) -> HttpResponse:
 
 def _consequences(request: Request, change: RubricChange) -> dict[str, object]:
     # That a score falls off a shorter scale would tell the viewer what it is.
-    hidden = {each.essay_id for each in load_outcomes(change.prompts, request.user) if each.status is Status.HIDDEN}
-    misfits = [each for each in change.misfits() if each.essay.pk not in hidden]
+    outcomes = load_outcomes(change.prompts, request.user)
+    visible = {each.essay_id for each in outcomes if not each.is_hidden}
+    misfits = [each for each in change.misfits() if each.essay.pk in visible]
     old, new = ({axis.key: axis for axis in axes} for axes in (change.old, change.new))
     return {
         "added": [axis for key, axis in new.items() if key not in old],
@@ -59,6 +60,6 @@ def _consequences(request: Request, change: RubricChange) -> dict[str, object]:
         "misfits": misfits[:MOST_LISTED],
         "unlisted": len(misfits[MOST_LISTED:]),
         "reopened": sum(each.reopens for each in misfits),
-        "some_hidden": bool(hidden),
+        "some_hidden": len(visible) < len(outcomes),
         "posted": [(name, value) for name, value in request.POST.items() if name.startswith(("axis-", "revert"))],
     }

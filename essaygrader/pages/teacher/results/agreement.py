@@ -7,7 +7,7 @@ from django.shortcuts import render
 
 from essaygrader.autoscore.scores import load_machine_scores
 from essaygrader.exams.models import Prompt
-from essaygrader.marking.outcomes import Status, load_outcomes
+from essaygrader.marking.visible import load_outcomes
 from essaygrader.pages.lookups import teachers_exam, teachers_prompt
 from essaygrader.pages.request import Request
 from essaygrader.results.agreement import charts, findings
@@ -41,7 +41,7 @@ def _report(request: Request, prompts: Sequence[Prompt]) -> dict[str, Any]:
         "sections": sections,
         "counted": len(marked),
         "has_essays": bool(outcomes),
-        "hidden": sum(outcome.status is Status.HIDDEN for outcome in outcomes),
+        "hidden": sum(outcome.is_hidden for outcome in outcomes),
         "assisted": sum(outcome.is_assisted for outcome in outcomes),
         "stale": sum(score.is_stale for score in machine.values()),
         "waiting": sum(map(is_waiting, outcomes)),

@@ -18,7 +18,7 @@ from essaygrader.pages.request import Request
 from essaygrader.pages.teacher.results.table_query import SELECTIONS, TableQuery, is_far
 from essaygrader.results.agreement.reasons import Reason
 from essaygrader.results.agreement.statistics import headline
-from essaygrader.results.key_points import can_be_reviewed, load_key_points
+from essaygrader.results.key_points import load_key_points
 from essaygrader.results.rows import EssayRow, load_rows, load_texts, rater_names
 
 ROWS_PER_PAGE = 100
@@ -74,9 +74,9 @@ def essay_page(request: Request, essay_id: int) -> HttpResponse:
         "row": row,
         "outcome": outcome,
         "score": score,
-        "is_hidden": outcome.status is Status.HIDDEN,
+        "is_hidden": outcome.is_hidden,
         "to_mark": piles.pile(request.user, prompt).to_do().exists(),
-        "has_points_to_confirm": can_be_reviewed(outcome) and bool(load_key_points([prompt])[prompt.pk]),
+        "has_points_to_confirm": outcome.is_markable and bool(load_key_points([prompt])[prompt.pk]),
         "lines": [{"axis": axis, **_scores(row, axis)} for axis in prompt.axes],
         "marks": [(mark, names[mark.rater_id]) for mark in outcome.marks],
         "has_second": prompt.exam.raters_per_essay == 2 or bool(row.marks(2)),

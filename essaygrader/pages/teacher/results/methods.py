@@ -7,7 +7,7 @@ from django.views.decorators.http import require_POST
 
 from essaygrader.autoscore.inputs import can_score, scored_axes
 from essaygrader.exams.models import Prompt
-from essaygrader.marking.outcomes import load_outcomes
+from essaygrader.marking.visible import load_outcomes
 from essaygrader.pages.lookups import teachers_prompt
 from essaygrader.pages.request import Request
 from essaygrader.pages.teacher.results.forms import AnswerKeyForm, PickForm, RunForm

@@ -7,11 +7,11 @@ from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_GET
 
 from essaygrader.exams.models import Exam
-from essaygrader.marking.outcomes import Status, load_outcomes
+from essaygrader.marking.visible import load_outcomes
 from essaygrader.pages.lookups import teachers_exam
 from essaygrader.pages.request import Request
 from essaygrader.results.exports.files import EXPORTS, export_file
-from essaygrader.results.key_points import can_be_reviewed, load_confirmed, load_key_points
+from essaygrader.results.key_points import load_confirmed, load_key_points
 from essaygrader.results.sheets import SheetOptions
 
 
@@ -20,7 +20,7 @@ def exam_exports(request: Request, exam_id: int) -> HttpResponse:
     prompts = list(exam.prompts.all())
     outcomes, points = load_outcomes(prompts, request.user), load_key_points(prompts)
     confirmed = load_confirmed(outcomes, points)
-    written = Counter(outcome.prompt.pk for outcome in outcomes if can_be_reviewed(outcome))
+    written = Counter(outcome.prompt.pk for outcome in outcomes if outcome.is_markable)
     done = Counter(outcome.prompt.pk for outcome in outcomes if outcome.essay_id in confirmed)
     context = {
         "exam": exam,
@@ -31,7 +31,7 @@ def exam_exports(request: Request, exam_id: int) -> HttpResponse:
         "reviews": [
             (each, done[each.pk], written[each.pk]) for each in prompts if points[each.pk] and written[each.pk]
         ],
-        "hidden_count": sum(outcome.status is Status.HIDDEN for outcome in outcomes),
+        "hidden_count": sum(outcome.is_hidden for outcome in outcomes),
         "unfinished_count": sum(not outcome.is_settled for outcome in outcomes),
     }
     return render(request, "teacher/returning/exports.html", context)

@@ -20,7 +20,6 @@ from essaygrader.pages.request import Request
 from essaygrader.results.key_points import (
     Confirmation,
     basis_of,
-    can_be_reviewed,
     confirm_points,
     load_confirmed,
     load_key_points,
@@ -36,7 +35,7 @@ def review_key_points(request: Request, prompt_id: int) -> HttpResponse:
         return _onward(request, prompt)
     key_points = load_key_points([prompt])
     points = key_points[prompt.pk]
-    rows = [row for row in load_rows(prompt, request.user) if row.outcome and can_be_reviewed(row.outcome)]
+    rows = [row for row in load_rows(prompt, request.user) if row.outcome and row.outcome.is_markable]
     confirmed = load_confirmed((row.outcome for row in rows if row.outcome), key_points)
     page = _page_to_review(request, rows, [row.essay_id in confirmed for row in rows])
     texts = load_texts(page)

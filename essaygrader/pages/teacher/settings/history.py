@@ -12,8 +12,7 @@ from django.views.decorators.http import require_safe
 from essaygrader.accounts.models import User
 from essaygrader.exams.models import Exam
 from essaygrader.history.models import Action, Event
-from essaygrader.marking.models import Assignment
-from essaygrader.marking.outcomes import Status, load_outcomes
+from essaygrader.marking.visible import load_outcomes, sees_marks_of_deleted_essays
 from essaygrader.pages.lookups import teachers_exam
 from essaygrader.pages.request import Request
 from essaygrader.pages.teacher.settings.event_wording import changes
@@ -53,11 +52,7 @@ def _essays(exam: Exam, viewer: User, ids: Sequence[int]) -> tuple[set[int], set
     """Those that still exist, and those whose marks the viewer may not see."""
     outcomes = load_outcomes(exam.prompts.all(), viewer, only=ids)
     existing = {each.essay_id for each in outcomes}
-    hidden = {each.essay_id for each in outcomes if each.status is Status.HIDDEN}
-    # A deleted essay may have been uploaded again, and be among those that the viewer has yet to mark.
-    if (
-        not exam.locked_at
-        and Assignment.objects.open_to(viewer).filter(essay__prompt__exam=exam).unconfirmed().exists()
-    ):
+    hidden = {each.essay_id for each in outcomes if each.is_hidden}
+    if not sees_marks_of_deleted_essays(viewer, exam):
         hidden |= set(ids) - existing
     return existing, hidden

@@ -12,7 +12,8 @@ from essaygrader.exams.models import Essay, Exam
 from essaygrader.history.models import Event
 from essaygrader.marking import lifecycle
 from essaygrader.marking.models import Assignment
-from essaygrader.pages.lookups import teachers_exam
+from essaygrader.marking.policy import Right, may
+from essaygrader.pages.lookups import exam_for, teachers_exam
 from essaygrader.pages.request import Request
 from essaygrader.pages.teacher.next_steps import standings
 from essaygrader.pages.teacher.settings.forms import CopyForm, DeleteForm, SettingsForm, UnlockForm
@@ -70,7 +71,7 @@ def copy(request: Request, exam_id: int) -> HttpResponse:
 
 @require_http_methods(["GET", "HEAD", "POST"])
 def delete(request: Request, exam_id: int) -> HttpResponse:
-    exam = teachers_exam(request, exam_id)
+    exam = exam_for(request, Right.DELETE, exam_id)
     form = DeleteForm(request.POST if request.method == "POST" else None)
     if form.is_valid():
         lifecycle.delete_exam(exam, request.user)
@@ -94,6 +95,7 @@ def _page(request: Request, exam: Exam, **shown: Any) -> HttpResponse:
         "unfinished": counts["essays"] - counts["settled"],
         "corrected": counts["corrected"],
         "not_uploaded": counts["not_uploaded"],
+        "may_delete": may(request.user, Right.DELETE, exam),
         "form": SettingsForm(instance=exam),
         "unlock_form": UnlockForm(),
         "copy_form": CopyForm(initial={"title": copy_title}, auto_id="copy_%s"),

@@ -1,0 +1,143 @@
+"""Who may see and do what. Whatever this module does not grant is refused.
+
+A person has roles in an exam, each role has rights, and the predicates say what those rights show of one essay.
+"""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from enum import Enum, auto
+from functools import reduce
+from operator import or_
+
+from django.db.models import BooleanField, ExpressionWrapper, Q, QuerySet
+
+from essaygrader.accounts.models import User
+from essaygrader.exams.models import Exam, Member
+from essaygrader.marking.models import Assignment, AssignmentQuerySet, Rater
+from essaygrader.marking.outcomes import Outcome, Status
+
+
+class ExamRole(Enum):
+    OWNER = auto()
+    CO_TEACHER = auto()
+    ASSISTANT = auto()
+    RATER = auto()
+    THIRD_READER = auto()
+    OBSERVER = auto()
+
+
+class Right(Enum):
+    TEACH = auto()
+    """Set the exam, organise its marking, and read and give out all of its results."""
+    DELETE = auto()
+    MARK = auto()
+    SETTLE_DISPUTES = auto()
+    KNOW_STUDENTS = auto()
+    """See whose an essay is, even in a blind exam."""
+    READ_FINAL_SCORES = auto()
+
+
+_TEACHING = {Right.TEACH, Right.SETTLE_DISPUTES, Right.KNOW_STUDENTS, Right.READ_FINAL_SCORES}
+RIGHTS = {
+    ExamRole.OWNER: _TEACHING | {Right.DELETE},
+    ExamRole.CO_TEACHER: _TEACHING,
+    ExamRole.ASSISTANT: {Right.KNOW_STUDENTS},
+    ExamRole.RATER: {Right.MARK},
+    ExamRole.THIRD_READER: {Right.SETTLE_DISPUTES},
+    ExamRole.OBSERVER: {Right.KNOW_STUDENTS, Right.READ_FINAL_SCORES},
+}
+
+
+def _exams_by_role(user: User) -> dict[ExamRole, Q]:
+    """For each role that this account can have, the exams in which it does. An admin stands in for every owner."""
+    if not user.is_active:
+        return {}
+
+    def as_member(role: Member.Role) -> Q:
+        return Q(pk__in=Member.objects.filter(user=user, role=role).values("exam"))
+
+    def with_duty(**duty: bool) -> Q:
+        return Q(pk__in=Rater.objects.filter(user=user, **duty).values("exam"))
+
+    found = {
+        ExamRole.ASSISTANT: as_member(Member.Role.ASSISTANT),
+        ExamRole.RATER: with_duty(marks_essays=True),
+        ExamRole.THIRD_READER: with_duty(settles_disputes=True),
+        ExamRole.OBSERVER: as_member(Member.Role.OBSERVER),
+    }
+    if user.can_set_exams:
+        found[ExamRole.OWNER] = Q(pk__isnull=False) if user.is_admin else as_member(Member.Role.OWNER)
+        found[ExamRole.CO_TEACHER] = as_member(Member.Role.CO_TEACHER)
+    return found
+
+
+def exams_where(user: User, *rights: Right) -> QuerySet[Exam]:
+    """The exams in which the user has any of these rights."""
+    granting = [exams for role, exams in _exams_by_role(user).items() if RIGHTS[role].intersection(rights)]
+    return Exam.objects.filter(reduce(or_, granting)) if granting else Exam.objects.none()
+
+
+def may(user: User, right: Right, exam: Exam) -> bool:
+    return exams_where(user, right).filter(pk=exam.pk).exists()
+
+
+def may_see_suggestions(user: User, exam: Exam) -> bool:
+    """The machine's score, on the marking screen."""
+    return exam.shows_suggestions and not exam.locked_at and may(user, Right.MARK, exam)
+
+
+def assignments_of(user: User) -> AssignmentQuerySet:
+    """The seats that a rater may open. A blank essay needs no marking."""
+    exams = exams_where(user, Right.MARK)
+    return Assignment.objects.filter(rater=user, essay__prompt__exam__in=exams, essay__characters__gt=0)
+
+
+@dataclass(frozen=True)
+class Viewer:
+    """One person in one exam. Its predicates take outcomes from which nothing has been withheld yet."""
+
+    user_id: int
+    rights: frozenset[Right]
+
+    def may_yet_mark(self, outcome: Outcome) -> bool:
+        """They have yet to mark it, or may still be given it. That blinds them, whatever else they are."""
+        exam = outcome.prompt.exam
+        if Right.MARK not in self.rights or exam.locked_at or outcome.status is Status.BLANK:
+            return False
+        if any(mark.rater_id == self.user_id for mark in outcome.marks):
+            return False
+        if exam.shows_suggestions and not (outcome.marks or outcome.decided):
+            return False  # Nothing to hide: here the machine's score is meant to be seen.
+        return self.user_id in outcome.awaited or outcome.status in (Status.UNMARKED, Status.IN_PROGRESS)
+
+    def sees_student(self, outcome: Outcome) -> bool:
+        return Right.KNOW_STUDENTS in self.rights or not outcome.prompt.exam.blind
+
+    def sees_marks(self, outcome: Outcome) -> bool:
+        is_final_to_read = Right.READ_FINAL_SCORES in self.rights and outcome.is_settled
+        return (self.sees_comments(outcome) or is_final_to_read) and not self.may_yet_mark(outcome)
+
+    def sees_comments(self, outcome: Outcome) -> bool:
+        """Of the marks that they see."""
+        is_theirs_to_settle = outcome.status is Status.DISPUTED or outcome.decider_id == self.user_id
+        return Right.TEACH in self.rights or (Right.SETTLE_DISPUTES in self.rights and is_theirs_to_settle)
+
+    def sees_machine_score(self, outcome: Outcome) -> bool:
+        return Right.TEACH in self.rights and not self.may_yet_mark(outcome)
+
+    def sees_as_anchor(self, outcome: Outcome) -> bool:
+        """An anchor shows the level that an essay earns."""
+        scores_essays = not self.rights.isdisjoint({Right.MARK, Right.SETTLE_DISPUTES})
+        is_marked = outcome.status not in (Status.UNMARKED, Status.BLANK)
+        return scores_essays and is_marked and not self.may_yet_mark(outcome)
+
+
+def viewers_of(user: User, exam_ids: Iterable[int]) -> dict[int, Viewer]:
+    """By exam id, in one query. An exam in which the user has no role is left out."""
+    by_role = _exams_by_role(user)
+    columns = [ExpressionWrapper(exams, BooleanField()) for exams in by_role.values()]
+    found = {}
+    for exam_id, *holds in Exam.objects.filter(pk__in=exam_ids).values_list("pk", *columns):
+        if roles := [role for role, is_held in zip(by_role, holds, strict=True) if is_held]:
+            found[exam_id] = Viewer(user.pk, frozenset().union(*(RIGHTS[role] for role in roles)))
+    return found

@@ -54,3 +54,9 @@ def test_the_compiled_catalogue_is_up_to_date():
         key = f"{context}\x04{source}" if context else source
         found = compiled.ngettext(key, "", 1) if entry.msgid_plural else compiled.gettext(key)
         assert found == japanese(entry)
+
+
+def test_only_a_formal_exam_has_candidates():
+    """A class has 学生. Take the word from `Exam.words`, or do without one."""
+    having = [key for key, entry in entries(CATALOGUE).items() if "受験者" in japanese(entry)]
+    assert having == [("of a formal exam", "Students")]

@@ -7,6 +7,7 @@ from essaygrader.accounts.models import User
 from essaygrader.exams.locking import changing
 from essaygrader.exams.models import Essay, Exam, Prompt, Student
 from essaygrader.exams.signals import outdate, prompt_changed
+from essaygrader.exams.words import id_name_in
 from essaygrader.history.models import Action, Event
 from scoring.text import count_characters
 
@@ -35,6 +36,11 @@ def enrol(exam: Exam, names: Mapping[str, str], *, on_roster: bool = False) -> d
         )
     known |= {student.code: student for student in updates}
     return {code: known[code] for code in names}
+
+
+def keep_id_name(exam: Exam, header: str) -> None:
+    """Call the ids what the first file that named them did. Call it inside `changing`."""
+    Exam.objects.filter(pk=exam.pk, id_name="").update(id_name=id_name_in(header))
 
 
 def save_essays(prompt: Prompt, texts: Mapping[Student, str], actor: User) -> Saved:

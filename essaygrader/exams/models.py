@@ -4,10 +4,12 @@ from typing import Self
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 from django.utils.text import Truncator
+from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from essaygrader.accounts.models import User
 from essaygrader.exams.rubric import Axis
+from essaygrader.exams.words import FORMAL, WEEKLY, Words
 from essaygrader.formats.limits import MAX_ID_CHARACTERS, MAX_NAME_CHARACTERS
 
 
@@ -24,6 +26,7 @@ class Exam(models.Model):
     members: "models.ManyToManyField[User, Member]" = models.ManyToManyField(
         User, through="Member", related_name="exams"
     )
+    id_name = models.CharField(_("What the id is called"), max_length=30, blank=True)
     rubric = models.JSONField(default=list)
     blind = models.BooleanField(_("Hide students' names and ids from raters"), default=True)
     raters_per_essay = models.PositiveSmallIntegerField(_("Raters per essay"), choices=[(1, "1"), (2, "2")], default=2)
@@ -49,6 +52,19 @@ class Exam(models.Model):
     @property
     def axes(self) -> list[Axis]:
         return [Axis(**axis) for axis in self.rubric]
+
+    @property
+    def words(self) -> Words:
+        return WEEKLY if self.mode == self.Mode.WEEKLY else FORMAL
+
+    @property
+    def id_heading(self) -> str:
+        return self.id_name or gettext("Student ID")
+
+    @property
+    def is_marked_twice(self) -> bool:
+        """Some essays at least are to be read by two people."""
+        return self.raters_per_essay > 1 or self.machine_reads_second
 
     @property
     def shows_suggestions(self) -> bool:
@@ -126,7 +142,7 @@ class Prompt(models.Model):
 
     @property
     def label(self) -> str:
-        return _("Q%(number)d") % {"number": self.number}
+        return str(self.exam.words.prompt_number) % {"number": self.number}
 
     @cached_property
     def axes(self) -> list[Axis]:

@@ -63,7 +63,7 @@ WORDS = {
         r"(文|欄|内容|本文|テキスト|text)?(\d*|[a-f一二三四五六七八九])"
     ),
     Meaning.QUESTION: (
-        r"(設問|問題?|問い|質問|課題|大問|小問|q|question|prompt)[\d一二三四五六七八九]+|第[\d一二三四五]+問"
+        r"(設問|問題?|問い|質問|課題|大問|小問|q|question|prompt)[\d一二三四五六七八九]+|第[\d一二三四五]+[問回]"
     ),
     Meaning.PROMPT: "(設問|問題?|問い|課題|question|prompt)(名|番号|id|no|number|title)?",
     Meaning.RIGHT_ANSWER: r"(正解|正答|模範解答|解答例|(right|correct|model|reference)answer)\d*",

@@ -18,10 +18,10 @@ def rows_to_fill(exam: Exam, kind: str) -> list[list[str]]:
         raters = {rater.user_id: str(rater.user) for rater in exam.raters.select_related("user")}
         ordered = seats.filter(rater__in=raters).order_by("essay__prompt__number", "rater", "essay__student__code")
         rows = ordered.values_list("essay__prompt", "rater", "essay__student__code")
-        header = [_("Prompt"), _("Rater"), _("Student ID"), *axes]
+        header = [_("Prompt"), _("Rater"), exam.id_heading, *axes]
         return [header, *([labels[prompt], raters[rater], code] for prompt, rater, code in rows)]
 
     answers = [prompt.label for prompt in prompts] or [_("Essay")] if kind == Upload.Kind.ESSAYS else []
     students = [*exam.students.values_list("code", "name"), *[("", "")] * SPARE_ROWS]
     # An empty text is a cell formatted as text, in which Excel keeps an id's zeros and an answer's opening "=".
-    return [[_("Student ID"), _("Name"), *answers], *([*student, *[""] * len(answers)] for student in students)]
+    return [[exam.id_heading, _("Name"), *answers], *([*student, *[""] * len(answers)] for student in students)]

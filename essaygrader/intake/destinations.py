@@ -8,7 +8,7 @@ from essaygrader.formats.headers import NUMBERING, Meaning, fold, meaning_of, si
 
 NUMBERED = re.compile(
     r"(?:問題?|課題|[解回]答|答案|(?<![a-z])(?:q|question|prompt|response|answer|essay))"
-    r"[ ._]?(\d{1,3})(?!\d)|第(\d{1,3})問"
+    r"[ ._]?(\d{1,3})(?!\d)|第(\d{1,3})[問回]"
 )
 
 

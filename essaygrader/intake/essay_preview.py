@@ -9,7 +9,7 @@ from django.utils.translation import gettext_lazy
 
 from essaygrader.accounts.models import User
 from essaygrader.exams.authoring import add_prompt
-from essaygrader.exams.essays import enrol, essay_length, save_essays
+from essaygrader.exams.essays import enrol, essay_length, keep_id_name, save_essays
 from essaygrader.exams.models import Essay, Exam, Prompt, Student
 from essaygrader.formats.essays import Submission, essays_in
 from essaygrader.formats.matching import are_unlike, likely_matches
@@ -72,6 +72,7 @@ class EssayPreview(Preview):
         ]
 
     def store(self, exam: Exam, actor: User) -> str:
+        keep_id_name(exam, self.id_header)
         kept_names = {code for code, student in self.students.items() if student.on_roster and student.name}
         names = {code: "" if code in kept_names else name for code, name, _answers in self.submissions}
         students = enrol(exam, names)
@@ -221,7 +222,7 @@ class EssayPreview(Preview):
                     if (prompt.pk, code) in marked:
                         self.changed_and_marked.append(self.changed[-1])
         self.figures = {
-            _("Students"): len(self.submissions),
+            str(self.upload.exam.words.students): len(self.submissions),
             _("New essays"): counts["new"],
             _("Changed"): counts["changed"],
             _("Unchanged"): counts["unchanged"],

@@ -18,6 +18,7 @@ from django.utils.translation import gettext, gettext_lazy
 
 from essaygrader.accounts.models import User
 from essaygrader.exams.models import Exam
+from essaygrader.exams.words import id_name_in
 from essaygrader.formats.errors import Message
 from essaygrader.formats.headers import Meaning
 from essaygrader.formats.reading import Choices, Reading
@@ -94,7 +95,6 @@ class Check(NamedTuple):
 class Preview(ABC):
     """Reads an upload. `compare` then sets it against the exam, and `store` imports what `compare` found."""
 
-    """Extends teacher/papers/preview.html."""
     roles: Mapping[Role, Any]
     with_documents = False
 
@@ -138,6 +138,16 @@ class Preview(ABC):
         return all(check.is_accepted for check in self.checks) and self.form.get("fingerprint") == self.fingerprint
 
     @property
+    def id_header(self) -> str:
+        return next((column.header for column in self.reading.columns(Role.ID) if self.is_table), "")
+
+    @property
+    def id_heading(self) -> str:
+        """What the ids will be called once this is imported."""
+        exam = self.upload.exam
+        return exam.id_name or id_name_in(self.id_header) or exam.id_heading
+
+    @property
     def sheets(self) -> Select:
         names = {str(n): name or gettext("the students' files") for n, name in enumerate(self.reading.sheet_names)}
         return Select("sheet", names, str(self.reading.sheet_index))
@@ -152,6 +162,7 @@ class Preview(ABC):
     @property
     def columns(self) -> list[dict[str, Any]]:
         sheet, options = self.reading.sheet, {role.value: name for role, name in self.roles.items()}
+        options[Role.ID.value] = self.id_heading
         return [
             {
                 "letter": column_letter(column.index) if sheet.name else "",

@@ -4,7 +4,7 @@ from django.db.models import Count
 from django.utils.translation import gettext as _
 
 from essaygrader.accounts.models import User
-from essaygrader.exams.essays import enrol, forget_if_unused
+from essaygrader.exams.essays import enrol, forget_if_unused, keep_id_name
 from essaygrader.exams.models import Exam
 from essaygrader.formats.reading import ROSTER, Choices, Reading, read
 from essaygrader.formats.sheets import Role
@@ -28,7 +28,7 @@ class RosterPreview(Preview):
         self.added = [code for code in self.names if code not in known]
         self.renamed = [code for code, name in self.names.items() if code in known and name not in ("", known[code])]
         self.figures = {
-            _("Students"): len(self.names),
+            str(self.upload.exam.words.students): len(self.names),
             _("New to the roster"): len(self.added),
             _("Name changed"): len(self.renamed),
         }
@@ -50,6 +50,7 @@ class RosterPreview(Preview):
         self.fingerprint = digest(self.names, self.removed)
 
     def store(self, exam: Exam, actor: User) -> str:
+        keep_id_name(exam, self.id_header)
         enrol(exam, self.names, on_roster=True)
         exam.students.filter(pk__in=self.removed).update(on_roster=False)
         forget_if_unused(self.removed)

@@ -5,7 +5,7 @@ from urllib.parse import unquote
 
 import pytest
 from django.urls import reverse
-from django.utils import timezone
+from django.utils import timezone, translation
 from hypothesis import given
 from hypothesis import strategies as st
 from python_calamine import CalamineWorkbook
@@ -16,6 +16,7 @@ from essaygrader.history.models import Action, Event
 from essaygrader.marking.models import Decision
 from essaygrader.results.exports import files
 from essaygrader.results.exports.masking import Masker
+from essaygrader.results.exports.tables import gradebook_table
 from essaygrader.results.rows import ListedStudent
 from scoring.evaluation.folder import read_folder
 from tests.factories import add_essays, make_exam, make_prompt, rate, run_jobs
@@ -183,3 +184,13 @@ def test_masking(text, masked):
 def test_masking_takes_out_the_name_and_nothing_else(before, name, after):
     writer = ListedStudent(1, 1, "1", name, True)
     assert Masker([writer]).mask(f"{before}「{name}」{after}", writer) == f"{before}「***」{after}"
+
+
+@translation.override("ja")
+def test_a_gradebook_of_an_exam_and_a_class_keeps_their_columns_apart(admin, teacher, essays):
+    weekly = make_exam(teacher, mode=Exam.Mode.WEEKLY)
+    prompts = [essays[0].prompt, add_essays(make_prompt(weekly), 1)[0].prompt]
+    header, first, *_, last = gradebook_table(prompts, admin)
+    columns = [index for index, heading in enumerate(header) if heading.endswith("状態")]
+    assert [header[index] for index in columns] == ["問1 状態", "第1回 状態"]
+    assert [[bool(row[index]) for index in columns] for row in (first, last)] == [[True, False], [False, True]]

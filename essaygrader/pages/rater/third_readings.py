@@ -57,6 +57,9 @@ def disputes(request: Request, exam_id: int) -> HttpResponse:
     is_teacher = may(request.user, Right.TEACH, exam)
     rows = _teachers_rows(exam, request.user) if is_teacher else _third_readers_rows(exam, request.user)
     kinds = [kind for kind in KINDS if is_teacher or kind in ("disputed", "decided")]
+    has_disputes = exam.is_marked_twice or any(row.kind == "disputed" for row in rows)
+    if not has_disputes:
+        kinds.remove("disputed")
     only = request.GET.get("only")
     listed = [row for row in rows if row.kind == only or only not in kinds]
     page = Paginator(listed, 60).get_page(request.GET.get("page"))
@@ -65,6 +68,7 @@ def disputes(request: Request, exam_id: int) -> HttpResponse:
         "layout": "teacher/exam_page.html" if is_teacher else "rater/third_readers_page.html",
         "teaches": is_teacher,
         "counts": [(kind, KINDS[kind], sum(row.kind == kind for row in rows)) for kind in kinds],
+        "has_disputes": has_disputes,
         "only": only,
         "page": page,
         "sections": [(kind, KINDS[kind], [row for row in page if row.kind == kind]) for kind in kinds],

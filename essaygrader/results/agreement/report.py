@@ -21,6 +21,7 @@ class Section:
     sample: Sample
     verdicts: dict[Prompt, Verdict]
     """Of each of those prompts alone."""
+    compares_raters: bool
 
     @cached_property
     def verdict(self) -> Verdict:
@@ -28,7 +29,8 @@ class Section:
 
     @cached_property
     def rows(self) -> list[Pairing]:
-        return full_statistics(self.sample)
+        first, raters, final = full_statistics(self.sample)
+        return [first, raters, final] if self.compares_raters else [first, final]
 
     @property
     def could_change(self) -> bool:
@@ -63,5 +65,6 @@ def sections_of(prompts: Sequence[Prompt], marked: Sequence[MarkedEssay]) -> lis
             verdicts = {first: verdict_on(pooled)}
         else:
             verdicts = {prompt: verdict_on(Sample(axis, grouped[prompt.pk])) for prompt in axes}
-        sections.append(Section(slug, label, pooled, verdicts))
+        compares_raters = first.exam.is_marked_twice or any(essay.second for essay in pooled.marked)
+        sections.append(Section(slug, label, pooled, verdicts, compares_raters))
     return sections

@@ -42,7 +42,7 @@ def full_table(prompts: Sequence[Prompt], viewer: User) -> Table:
     per_axis = [first, second, _("Final score"), _("Before rounding"), _("Machine score")]
     per_axis += [_("Machine score before rounding"), _("Uncertainty")]
     header = [
-        *(_("Exam"), _("Prompt"), _("Student ID"), _("Name"), _("Essay"), _("Characters"), _("Length limit")),
+        *(_("Exam"), _("Prompt"), _id_heading(prompts), _("Name"), _("Essay"), _("Characters"), _("Length limit")),
         pgettext("of an essay", "Status"),
         *(f"{heading} {column}" for heading in headings for column in per_axis),
         *(_("Points earned"), _("Points")),
@@ -82,21 +82,22 @@ def gradebook_table(prompts: Sequence[Prompt], viewer: User) -> Table:
     deduction = _("Deduction")
     axes = {prompt.pk: _axes_by_heading(prompt) for prompt in prompts}
     columns: dict[tuple[int, str], dict[str, None]] = {}
+    labels = {prompt.pk: prompt.label for prompt in prompts}
     for prompt in prompts:
-        columns.setdefault((prompt.number, prompt.label), {}).update(dict.fromkeys(axes[prompt.pk]))
-    groups = [(number, label, list(headings)) for (number, label), headings in sorted(columns.items())]
+        columns.setdefault((prompt.number, labels[prompt.pk]), {}).update(dict.fromkeys(axes[prompt.pk]))
+    groups = [(label, list(headings)) for (_number, label), headings in sorted(columns.items())]
     statuses = {status: str(status.label) for status in Status}
     yield [
-        *(_("Exam"), _("Student ID"), _("Name")),
-        *(f"{label} {column}" for _n, label, headings in groups for column in (status, *headings, deduction, points)),
+        *(_("Exam"), _id_heading(prompts), _("Name")),
+        *(f"{label} {column}" for label, headings in groups for column in (status, *headings, deduction, points)),
         *(_("Total"), _("Full marks")),
     ]
     full = {prompt.pk: full_points(prompt) for prompt in prompts}
     for record in load_records(prompts, viewer, machine=False):
-        rows = {row.prompt.number: row for row in record.rows}
+        rows = {labels[row.prompt.pk]: row for row in record.rows}
         cells: list[object] = [record.rows[0].prompt.exam.title, record.student.code, record.student.name]
-        for number, _label, headings in groups:
-            if not (row := rows.get(number)):
+        for label, headings in groups:
+            if not (row := rows.get(label)):
                 cells += [None] * (len(headings) + 3)
                 continue
             final, own = row.final, axes[row.prompt.pk]
@@ -116,7 +117,7 @@ def ratings_table(prompts: Sequence[Prompt], viewer: User) -> Table:
     yes, seats, decided = _("Yes"), {1: _("Rater 1"), 2: _("Rater 2")}, _("Decision")
     zone = timezone.get_current_timezone()
     yield [
-        *(_("Exam"), _("Prompt"), _("Student ID"), _("Name"), _("Role"), _("Rater"), _("Axis"), _("Score")),
+        *(_("Exam"), _("Prompt"), _id_heading(prompts), _("Name"), _("Role"), _("Rater"), _("Axis"), _("Score")),
         *(_("Comment"), _("Marked with a suggestion in view"), _("Marked at")),
     ]
     for row in rows:
@@ -139,6 +140,12 @@ def statistics_table(prompts: Sequence[Prompt], viewer: User) -> Table:
     outcomes = load_outcomes(prompts, viewer)
     yield export_header()
     yield from export_rows(prompts, outcomes, load_machine_scores(outcomes))
+
+
+def _id_heading(prompts: Sequence[Prompt]) -> str:
+    """The exams' own name for the id, if they agree on one."""
+    headings = {prompt.exam.id_heading for prompt in prompts}
+    return headings.pop() if len(headings) == 1 else _("Student ID")
 
 
 def _rows_by_prompt(prompts: Sequence[Prompt], viewer: User, machine: bool) -> list[EssayRow]:

@@ -16,7 +16,6 @@ def test_it_shows_who_decided_what_and_why(visit, marked):
         "Decided by one of its raters",
         "提出遅れ",
         "14.5",
-        "wdmidf",
     ):
         assert part in page
 

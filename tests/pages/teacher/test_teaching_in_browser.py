@@ -34,7 +34,7 @@ def test_an_invited_rater_marks_and_the_teacher_settles_the_difference(page_of, 
     for name, value in {"username": "guest", "password1": PASSWORD, "password2": PASSWORD}.items():
         guest.fill(f"[name={name}]", value)
     press(guest, "Create account")
-    guest.locator(f"a[href='{url('start', prompt)}']").first.click()
+    guest.locator(f"a[href='{url('rater:start', prompt)}']").first.click()
     expect(guest.locator("#score-1")).to_be_focused()
     guest.keyboard.type("533")
     assert_accessible(guest)

@@ -17,7 +17,7 @@ from essaygrader.exams.models import Exam
 from essaygrader.marking import allocation
 from essaygrader.marking.models import Rater, RaterInvitation
 from essaygrader.marking.outcomes import raters_wanted
-from essaygrader.marking.piles import Tally, progress_by_rater
+from essaygrader.marking.piles import Tally, piles_of, progress_by_rater
 from essaygrader.marking.policy import Right, exams_where
 from essaygrader.pages.lookups import teachers_exam
 from essaygrader.pages.request import Request, shareable_url
@@ -124,6 +124,7 @@ def _page(request: Request, exam: Exam, **shown: Any) -> HttpResponse:
     context = {
         "exam": exam,
         "rows": rows,
+        "my_piles": piles_of(request.user, prompts),
         "duties": DutiesForm.DUTIES,
         "lacking": max(0, raters_wanted(exam) - len(marking)),
         "i_mark": request.user in marking,

@@ -1,6 +1,9 @@
+from typing import Any
+
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
+from essaygrader.exams.models import Exam
 from essaygrader.formats.cleaning import clean_id, clean_name
 from essaygrader.formats.limits import MAX_ID_CHARACTERS, MAX_NAME_CHARACTERS
 from essaygrader.pages.teacher.fields import WrittenField, check_length
@@ -18,6 +21,10 @@ class EssayForm(forms.Form):
         required=False,
         validators=[check_length],
     )
+
+    def __init__(self, exam: Exam, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.fields["code"].label = exam.id_heading
 
     def clean_code(self) -> str:
         return self.fields["code"].clean(clean_id(self.cleaned_data["code"]))

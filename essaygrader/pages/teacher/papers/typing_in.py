@@ -15,7 +15,7 @@ from essaygrader.pages.teacher.papers.forms import EssayForm
 def add(request: Request, prompt_id: int) -> HttpResponse:
     prompt = teachers_prompt(request, prompt_id)
     require_unlocked(prompt.exam)
-    form = EssayForm(request.POST or None, initial={"code": request.GET.get("code")})
+    form = EssayForm(prompt.exam, request.POST or None, initial={"code": request.GET.get("code")})
     if form.is_valid():
         try:
             student = add_essay(prompt, request.user, **form.cleaned_data)
@@ -33,7 +33,7 @@ def edit(request: Request, essay_id: int) -> HttpResponse:
     essay = teachers_essay(request, essay_id)
     require_unlocked(essay.prompt.exam)
     initial = {"code": essay.student.code, "name": essay.student.name, "text": essay.text}
-    form = EssayForm(request.POST or None, initial=initial)
+    form = EssayForm(essay.prompt.exam, request.POST or None, initial=initial)
     if form.is_valid():
         try:
             is_current = request.POST.get("revision") == str(essay.revision)

@@ -8,7 +8,6 @@ from django.http import Http404, HttpResponse
 from django.shortcuts import render
 
 from essaygrader.autoscore.inputs import scored_axes
-from essaygrader.autoscore.labels import METHOD_NAMES, NOTES
 from essaygrader.exams.rubric import Axis
 from essaygrader.marking import piles
 from essaygrader.marking.models import SecondReading
@@ -34,6 +33,9 @@ def essay_table(request: Request, prompt_id: int) -> HttpResponse:
     outcomes = [row.outcome for row in rows if row.outcome]
     machine = {row.outcome.essay_id: row.machine for row in rows if row.outcome and row.machine}
     statuses = [row.status for row in rows]
+    has_second = prompt.exam.is_marked_twice or any(row.marks(2) for row in rows)
+    figures = headline(outcomes, machine, axis)
+    unlikely = {Status.HIDDEN} if has_second else {Status.HIDDEN, Status.DISPUTED, Status.IN_PROGRESS}
     context = {
         "prompt": prompt,
         "query": query,
@@ -43,15 +45,15 @@ def essay_table(request: Request, prompt_id: int) -> HttpResponse:
         "lines": [
             {"row": row, "excerpt": texts.get(row.essay_id, "")[:EXCERPT_LENGTH], **_scores(row, axis)} for row in page
         ],
-        "headline": headline(outcomes, machine, axis),
+        "headline": figures if has_second else [figures.machine],
         "essay_count": len(outcomes),
         "settled_count": sum(outcome.is_settled for outcome in outcomes),
         "disputed_count": statuses.count(Status.DISPUTED),
         "hidden_count": statuses.count(Status.HIDDEN),
-        "statuses": [status for status in Status if status is not Status.HIDDEN or status in statuses],
+        "statuses": [status for status in Status if status not in unlikely or status in statuses],
         "selections": SELECTIONS,
         "has_names": any(row.student.name for row in rows),
-        "has_second": prompt.exam.raters_per_essay == 2 or any(row.marks(2) for row in rows),
+        "has_second": has_second,
         "has_machine": prompt.has_scoring_basis and axis in scored_axes(prompt, prompt.method),
         "mine": piles.progress(piles.pile(request.user, prompt)),
     }
@@ -79,19 +81,13 @@ def essay_page(request: Request, essay_id: int) -> HttpResponse:
         "has_points_to_confirm": outcome.is_markable and bool(load_key_points([prompt])[prompt.pk]),
         "lines": [{"axis": axis, **_scores(row, axis)} for axis in prompt.axes],
         "marks": [(mark, names[mark.rater_id]) for mark in outcome.marks],
-        "has_second": prompt.exam.raters_per_essay == 2 or bool(row.marks(2)),
+        "has_second": prompt.exam.is_marked_twice or bool(row.marks(2)),
         "second_reasons": [Reason(code).label for code in call.reasons] if call else [],
         "full_points": full_points(prompt),
         "previous": previous,
         "next": following,
+        "twin": by_essay.get(score.twin_id) if score and score.twin_id else None,
     }
-    if score:
-        context |= {
-            "method": METHOD_NAMES[prompt.method],
-            "sheet": prompt.sheets.filter(method=prompt.method).defer("scores").first(),
-            "notes": [NOTES[note] for note in score.notes],
-            "twin": by_essay.get(score.twin_id) if score.twin_id else None,
-        }
     return render(request, "teacher/results/essay.html", context)
 
 

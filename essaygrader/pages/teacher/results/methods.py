@@ -67,6 +67,7 @@ def _page(request: Request, prompt: Prompt, form: RunForm, key_form: AnswerKeyFo
         "axis": axis,
         "form": form,
         "runs": runs.values(),
+        "in_use": runs.get(prompt.method),
         "stale": [run for run in runs.values() if run.is_stale],
         "comparison": compare(list(runs.values()), outcomes, axis),
     }

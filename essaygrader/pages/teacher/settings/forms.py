@@ -14,8 +14,11 @@ class SettingsForm(forms.ModelForm):
 
     class Meta:
         model = Exam
-        fields = ["title", "language", "blind", "raters_per_essay", "dispute_gap"]
-        help_texts = {"raters_per_essay": _("Marks that were already given stay, whichever you choose.")}
+        fields = ["title", "language", "id_name", "blind", "raters_per_essay", "dispute_gap"]
+        help_texts = {
+            "id_name": _("The heading in tables and exports. Left empty, it is “Student ID”."),
+            "raters_per_essay": _("Marks that were already given stay, whichever you choose."),
+        }
 
 
 class UnlockForm(forms.Form):

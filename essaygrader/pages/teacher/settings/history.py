@@ -24,7 +24,7 @@ class FilterForm(forms.Form):
     action = forms.ChoiceField(
         label=_("Kind of change"), choices=[("", _("All changes")), *Action.choices], required=False
     )
-    q = forms.CharField(label=_("Student ID or subject"), required=False, max_length=100)
+    q = forms.CharField(required=False, max_length=100)
     essay = forms.IntegerField(required=False, widget=forms.HiddenInput)
 
 
@@ -32,6 +32,7 @@ class FilterForm(forms.Form):
 def history(request: Request, exam_id: int) -> HttpResponse:
     exam = teachers_exam(request, exam_id)
     form = FilterForm(request.GET)
+    form.fields["q"].label = _("%(id)s or subject") % {"id": exam.id_heading}
     form.is_valid()  # Whatever is not valid filters nothing.
     lookups = {"action": "action", "q": "subject__icontains", "essay": "essay_id"}
     wanted = {lookups[name]: value for name, value in form.cleaned_data.items() if value}

@@ -36,7 +36,7 @@ def settings(request: Request, exam_id: int) -> HttpResponse:
 def lock(request: Request, exam_id: int) -> HttpResponse:
     exam = teachers_exam(request, exam_id)
     lifecycle.lock_exam(exam, request.user)
-    messages.success(request, gettext("The exam is locked."))
+    messages.success(request, gettext("The %(kind)s is locked.") % {"kind": exam.words.exam})
     return redirect("teacher:settings", exam.pk)
 
 
@@ -47,7 +47,7 @@ def unlock(request: Request, exam_id: int) -> HttpResponse:
     if not form.is_valid():
         return _page(request, exam, unlock_form=form)
     lifecycle.unlock_exam(exam, request.user, form.cleaned_data["reason"])
-    messages.success(request, gettext("The exam is unlocked."))
+    messages.success(request, gettext("The %(kind)s is unlocked.") % {"kind": exam.words.exam})
     return redirect("teacher:settings", exam.pk)
 
 
@@ -79,7 +79,7 @@ def delete(request: Request, exam_id: int) -> HttpResponse:
         return redirect("home")
     losses = {
         gettext("Prompts"): exam.prompts.count(),
-        gettext("Students"): exam.students.count(),
+        exam.words.students: exam.students.count(),
         gettext("Essays"): Essay.objects.filter(prompt__exam=exam).count(),
         gettext("Raters' marks"): Assignment.objects.filter(essay__prompt__exam=exam).confirmed().count(),
         gettext("History entries"): Event.objects.filter(exam_id=exam.pk).count(),

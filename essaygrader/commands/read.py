@@ -30,7 +30,7 @@ def load_essays(file: Path, language: str, sheet: str | None, keep_latest: bool)
     from essaygrader.formats.errors import FormatError
     from essaygrader.formats.essays import essays_in, unread_prose
     from essaygrader.formats.reading import Choices
-    from essaygrader.formats.sheets import Role
+    from essaygrader.formats.sheets import ColumnRole
     from essaygrader.formats.sources import open_upload
 
     sources = open_upload(load(file), language, with_documents=True)
@@ -44,7 +44,7 @@ def load_essays(file: Path, language: str, sheet: str | None, keep_latest: bool)
     essays = essays_in(sources, Choices(sheet=index))
     essays.reading.insist(accepted)
     prose = unread_prose(essays.reading)
-    ignored = essays.reading.columns(Role.IGNORED)
+    ignored = essays.reading.columns(ColumnRole.IGNORED)
     unknown = [c.header for c in ignored if c in prose or (c.meaning is None and c.header and c.sample)]
     if unknown:
         click.echo(f"Not read as answers: {', '.join(unknown)}", err=True)

@@ -1,6 +1,6 @@
 """Storing students and what they wrote."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
 from essaygrader.accounts.models import User
@@ -46,13 +46,24 @@ def keep_id_name(exam: Exam, header: str) -> None:
 def save_essays(prompt: Prompt, texts: Mapping[Student, str], actor: User) -> Saved:
     """Add or correct essays, whose text is already cleaned. Marks stay, and unchanged text changes nothing."""
     with changing(prompt.exam_id):
+        saved = write_essays(prompt, texts, actor)
+        if saved.added or saved.corrected:
+            prompt_changed.send(Prompt, prompt=prompt, essays=True)
+    return saved
+
+
+def write_essays(
+    prompt: Prompt, texts: Mapping[Student, str], actor: User, length_of: Callable[[str], int] = essay_length
+) -> Saved:
+    """`save_essays`, for a caller that sees to the scoring and the raters itself."""
+    with changing(prompt.exam_id):
         known = {essay.student_id: essay for essay in prompt.essays.all()}
         saved, events = Saved([], []), []
         for student, text in texts.items():
             old = known.get(student.pk)
             if old and old.text == text:
                 continue
-            essay = Essay(prompt=prompt, student=student, text=text, characters=essay_length(text))
+            essay = Essay(prompt=prompt, student=student, text=text, characters=length_of(text))
             if old:
                 old.student = student
                 essay.revision = old.revision + 1
@@ -72,8 +83,6 @@ def save_essays(prompt: Prompt, texts: Mapping[Student, str], actor: User) -> Sa
         Event.objects.bulk_create(events)
         if any(known[essay.student_id].is_model_answer for essay in saved.corrected):
             outdate([prompt])
-        if events:
-            prompt_changed.send(Prompt, prompt=prompt, essays=True)
     return saved
 
 

@@ -2,18 +2,19 @@
 
 import re
 from collections.abc import Iterable
+from dataclasses import replace
 from typing import NamedTuple
 
 from essaygrader.formats import limits
 from essaygrader.formats.archives import File
 from essaygrader.formats.cleaning import clean_essay
 from essaygrader.formats.errors import FormatError, Message, gettext_noop
-from essaygrader.formats.headers import Meaning, fold, is_request, simplify
+from essaygrader.formats.headers import HeaderKind, fold, is_request, simplify
 from essaygrader.formats.matching import is_same_name
-from essaygrader.formats.questions import Question
+from essaygrader.formats.questions import Ambiguity
 from essaygrader.formats.reading import Choices, Purpose, Reading, read
 from essaygrader.formats.records import MOST_NAMES, Record
-from essaygrader.formats.sheets import Column, Role, Sheet, looks_like_id, mostly
+from essaygrader.formats.sheets import Column, ColumnRole, Sheet, looks_like_id, mostly
 from essaygrader.formats.sources import Sources, open_upload
 from essaygrader.formats.tables import column_letter
 from essaygrader.formats.webpage import html_text
@@ -44,9 +45,9 @@ class Essays(NamedTuple):
 
 
 def answer_columns(sheet: Sheet) -> list[Column]:
-    named = sheet.having(Meaning.ANSWER)
+    named = sheet.having(HeaderKind.ANSWER)
     # Beside "解答 1", "問題 1" holds the question. Alone, "問1" holds the answers.
-    numbered = [column for column in sheet.having(Meaning.QUESTION) if not named or _is_essays(column)]
+    numbered = [column for column in sheet.having(HeaderKind.QUESTION) if not named or _is_essays(column)]
     if any(re.search(r"\d", column.header) for column in named):
         numbered = []
     others = [
@@ -56,14 +57,14 @@ def answer_columns(sheet: Sheet) -> list[Column]:
         or (is_request(column.header) and (not column.sample or _is_writing(column)))
         or (not named and not numbered and (column.header or not sheet.header_row) and _is_prose(column))
     ]
-    if sheet.having(Meaning.FINISHED) and not named:
+    if sheet.having(HeaderKind.FINISHED) and not named:
         # A form asks who the student is, and after its first question asks only questions, however short.
         first = min((column.index for column in numbered + others), default=sheet.width)
         rest = [column for column in sheet.having(None) if column.header and column not in others]
         others += [
             column for column in rest if (column.index > first or len(column.header) > 12) and _is_writing(column)
         ]
-    found = named + numbered + others or [column for column in sheet.having(Meaning.PROMPT) if _is_essays(column)]
+    found = named + numbered + others or [column for column in sheet.having(HeaderKind.PROMPT) if _is_essays(column)]
     return sorted(found, key=lambda column: column.index)
 
 
@@ -87,7 +88,7 @@ def _is_essays(column: Column) -> bool:
 ESSAYS = Purpose(
     answer_columns,
     gettext_noop("No column of answers was recognised among: %(headers)s. Give it a header such as 解答 or answer."),
-    {Meaning.PROMPT: Role.PROMPT},
+    {HeaderKind.PROMPT: ColumnRole.PROMPT},
     tells_apart=True,
 )
 
@@ -96,16 +97,16 @@ def read_essays(files: Iterable[File], language: str = "ja", sheet: int | None =
     return essays_in(open_upload(files, language, with_documents=True), Choices(sheet=sheet))
 
 
-def essays_in(sources: Sources, choices: Choices) -> Essays:
-    reading = read(sources, ESSAYS, choices)
-    sheet, columns = reading.sheet, reading.columns(Role.VALUE)
+def essays_in(sources: Sources, choices: Choices, most: int | None = None) -> Essays:
+    reading = read(sources, replace(ESSAYS, most_essays=most), choices)
+    sheet, columns = reading.sheet, reading.columns(ColumnRole.VALUE)
     # A table may also have a row for each essay, with a column that names its prompt.
     prompts = list(dict.fromkeys(record.prompt for record in reading.records)) or [""]
     if not sheet.name:
         prompts.sort(key=lambda prompt: (len(prompt), prompt))
     if len(prompts) * len(columns) > MAX_PROMPTS:
         problem = FormatError(gettext_noop("The upload has answers to more than %(limit)s prompts."), limit=MAX_PROMPTS)
-        reading.questions.append(Question("prompts", problem))
+        reading.questions.append(Ambiguity("prompts", problem))
         return Essays(reading, [], [])
     titles = [
         prompt if prompt and len(columns) == 1 else f"{prompt} {column.header}".strip()
@@ -113,12 +114,12 @@ def essays_in(sources: Sources, choices: Choices) -> Essays:
         for column in columns
     ]
 
-    is_moodle = sheet.having(Meaning.RIGHT_ANSWER, Meaning.STARTED, Meaning.FAMILY_NAME) and all(
+    is_moodle = sheet.having(HeaderKind.RIGHT_ANSWER, HeaderKind.STARTED, HeaderKind.FAMILY_NAME) and all(
         re.fullmatch(r"(解答|回答|response) ?\d+", fold(column.header)) for column in columns
     )
     by_id: dict[str, list[Submission]] = {}
     too_long, lost, pictures = [], [], []
-    states = sheet.having(Meaning.OTHER)
+    states = sheet.having(HeaderKind.OTHER)
     for record in reading.records:
         answers = _submission_of(record, by_id.setdefault(record.student_id, []), len(titles)).answers
         start = prompts.index(record.prompt) * len(columns)
@@ -143,23 +144,23 @@ def essays_in(sources: Sources, choices: Choices) -> Essays:
     leave_out = Message(gettext_noop("Leave these out"))
     untitled = [
         column_letter(column.index)
-        for column in reading.columns(Role.IGNORED)
+        for column in reading.columns(ColumnRole.IGNORED)
         if not (column.header or column.meaning or (sheet.delimiter and column.index >= sheet.width))
         and _is_prose(column)
     ]
     if untitled and reading.records:
         template = gettext_noop("Column %(columns)s has text but no header. It may hold answers.")
-        reading.questions.append(Question("untitled", FormatError(template, columns=untitled), leave_out))
+        reading.questions.append(Ambiguity("untitled", FormatError(template, columns=untitled), leave_out))
     if too_long:
-        reading.questions.append(Question("too_long", limits.essays_too_long(too_long), leave_out))
+        reading.questions.append(Ambiguity("too_long", limits.essays_too_long(too_long), leave_out))
     if lost:
         template = gettext_noop(
             "A spreadsheet took the answer in %(places)s for a formula, and shows an error instead."
         )
-        reading.questions.append(Question("errors", FormatError(template, places=lost), leave_out))
+        reading.questions.append(Ambiguity("errors", FormatError(template, places=lost), leave_out))
     if pictures:
         template = gettext_noop("The answer in %(places)s is only a picture. Transcribe it first.")
-        reading.questions.append(Question("pictures", FormatError(template, places=pictures), leave_out))
+        reading.questions.append(Ambiguity("pictures", FormatError(template, places=pictures), leave_out))
     return Essays(reading, titles, [submission for group in by_id.values() for submission in group])
 
 
@@ -167,9 +168,9 @@ def unread_prose(reading: Reading) -> list[Column]:
     """The columns of sentences that are not imported, apart from a question or model answer repeated in every row."""
     return [
         column
-        for column in reading.columns(Role.IGNORED)
+        for column in reading.columns(ColumnRole.IGNORED)
         if column.header
-        and column.meaning in (None, Meaning.OTHER, Meaning.ANSWER, Meaning.QUESTION)
+        and column.meaning in (None, HeaderKind.OTHER, HeaderKind.ANSWER, HeaderKind.QUESTION)
         and (len(set(column.sample)) > 1 or len(column.sample) == 1)
         and _is_prose(column)
     ]

@@ -9,7 +9,7 @@ HEADER_ROWS = 50
 """How far down a table its header may be."""
 
 
-class Meaning(Enum):
+class HeaderKind(Enum):
     STUDENT_ID = auto()
     CANDIDATE_ID = auto()
     PLAIN_ID = auto()
@@ -39,49 +39,53 @@ class Meaning(Enum):
 NUMBER = "(番号|no|number|num|id|コード|code|ナンバー?)"
 # Matched in this order against `simplify(header)`.
 WORDS = {
-    Meaning.STUDENT_ID: (
+    HeaderKind.STUDENT_ID: (
         f"(学籍|学生|学生証|学修|生徒|児童|在籍|受講者|受講生|履修者|student|pupil|learner|matric(ulation)?){NUMBER}{{1,2}}"
         "|学籍|学番|sid|id(ナンバー?|番号|number)|sis(user)?id|orgdefinedid"
     ),
-    Meaning.CANDIDATE_ID: f"(受験|受験者|受検|受検者|受験生|candidate|examinee|registration|roll){NUMBER}|id\\d",
-    Meaning.PLAIN_ID: "id|識別子|identifier|(個人|整理|管理|答案|解答者|回答者|participant|answer|essay)(番号|id)",
-    Meaning.ACCOUNT: "(ユーザー?|ログイン|アカウント|利用者|user|login|sislogin|account)(id|名|name)|アカウント|login",
-    Meaning.EMAIL: "(電子|e|学校の?|大学の?)?(メール|mail)(アドレス|address)?",
-    Meaning.YEAR: "学年|年|年次|year|yeargroup|gradelevel",
-    Meaning.CLASS: "(学年|年)?(組|クラス|学級)名?|class|homeroom|hr",
-    Meaning.SEAT: f"(出席|名簿|名列|座席|seat|attendance){NUMBER}|(学年|年)?(組|クラス)(出席)?番号?|番号?|number",
-    Meaning.SERIAL: "no|連番|通し番号|通番|項番|index",
-    Meaning.FULL_NAME: "(学生|生徒|児童|受験者|受講者|漢字)?(氏名|姓名)\\d?|(student|full|candidate)name",
-    Meaning.NAME: "(名前|なまえ|name)\\d?|(学生|生徒|児童|受験者|受講者|回答者|解答者|提出者)名?|student|displayname",
-    Meaning.FAMILY_NAME: "姓|氏|名字|苗字|(last|family|sur)name",
-    Meaning.GIVEN_NAME: "名|(first|given|fore)name",
-    Meaning.ANSWER: (
+    HeaderKind.CANDIDATE_ID: f"(受験|受験者|受検|受検者|受験生|candidate|examinee|registration|roll){NUMBER}|id\\d",
+    HeaderKind.PLAIN_ID: "id|識別子|identifier|(個人|整理|管理|答案|解答者|回答者|participant|answer|essay)(番号|id)",
+    HeaderKind.ACCOUNT: (
+        "(ユーザー?|ログイン|アカウント|利用者|user|login|sislogin|account)(id|名|name)|アカウント|login"
+    ),
+    HeaderKind.EMAIL: "(電子|e|学校の?|大学の?)?(メール|mail)(アドレス|address)?",
+    HeaderKind.YEAR: "学年|年|年次|year|yeargroup|gradelevel",
+    HeaderKind.CLASS: "(学年|年)?(組|クラス|学級)名?|class|homeroom|hr",
+    HeaderKind.SEAT: f"(出席|名簿|名列|座席|seat|attendance){NUMBER}|(学年|年)?(組|クラス)(出席)?番号?|番号?|number",
+    HeaderKind.SERIAL: "no|連番|通し番号|通番|項番|index",
+    HeaderKind.FULL_NAME: "(学生|生徒|児童|受験者|受講者|漢字)?(氏名|姓名)\\d?|(student|full|candidate)name",
+    HeaderKind.NAME: (
+        "(名前|なまえ|name)\\d?|(学生|生徒|児童|受験者|受講者|回答者|解答者|提出者)名?|student|displayname"
+    ),
+    HeaderKind.FAMILY_NAME: "姓|氏|名字|苗字|(last|family|sur)name",
+    HeaderKind.GIVEN_NAME: "名|(first|given|fore)name",
+    HeaderKind.ANSWER: (
         r"((設問|問題?|課題|q|question)\d+の?)?(学生の?|生徒の?|students?|記述式?|自由)?"
         r"(解答|回答|答案|答え?|本文|小論文|論文|作文|論述|記述|文章|レポート"
         r"|(オンライン)?テキスト|提出(内容|文)"
         r"|(answer|response|essay|submission)s?|(online|full)?text|body|transcription)"
         r"(文|欄|内容|本文|テキスト|text)?(\d*|[a-f一二三四五六七八九])"
     ),
-    Meaning.QUESTION: (
+    HeaderKind.QUESTION: (
         r"(設問|問題?|問い|質問|課題|大問|小問|q|question|prompt)[\d一二三四五六七八九]+|第[\d一二三四五]+[問回]"
     ),
-    Meaning.PROMPT: "(設問|問題?|問い|課題|question|prompt)(名|番号|id|no|number|title)?",
-    Meaning.RIGHT_ANSWER: r"(正解|正答|模範解答|解答例|(right|correct|model|reference)answer)\d*",
-    Meaning.STARTED: "(受験)?開始(時刻|日時|時間)?|start(time|ed|edon|date)?",
-    Meaning.FINISHED: (
+    HeaderKind.PROMPT: "(設問|問題?|問い|課題|question|prompt)(名|番号|id|no|number|title)?",
+    HeaderKind.RIGHT_ANSWER: r"(正解|正答|模範解答|解答例|(right|correct|model|reference)answer)\d*",
+    HeaderKind.STARTED: "(受験)?開始(時刻|日時|時間)?|start(time|ed|edon|date)?",
+    HeaderKind.FINISHED: (
         "タイムスタンプ|timestamp|(受験)?(完了|終了)(時刻|日時|時間)?|(提出|送信|回答|解答|更新)?(日時|時刻|日付?)"
         "|最終更新日時|completion(time|date)|completed|submitted(at|on)?|submission(time|date)|date|time|datetime"
     ),
-    Meaning.RATER: "(採点者|評価者|評定者|rater|marker|grader)(名|name)?",
-    Meaning.TOTAL: (
+    HeaderKind.RATER: "(採点者|評価者|評定者|rater|marker|grader)(名|name)?",
+    HeaderKind.TOTAL: (
         "(合計|総合?|平均)(得?点|点数)?|(total|average|mean)(points|score)?|(文字|字|語)数|characters|length|words"
     ),
-    Meaning.SCORE: (
+    HeaderKind.SCORE: (
         r"(得点|点数?|評点|評価|評定|成績|スコア|score|points|grade|mark|rating)[\d,]*|(理解力|論理性|妥当性|文[書章]力)"
         r"|comprehension|logic|validity|writing|(rater|採点者|評価者)\d|machine"
     ),
-    Meaning.MEMBERSHIP: "ロール|role",
-    Meaning.OTHER: (
+    HeaderKind.MEMBERSHIP: "ロール|role",
+    HeaderKind.OTHER: (
         "(氏名|名前|姓|名)?(ふりがな|フリガナ|よみ(がな)?|ヨミ(ガナ)?|読み|カナ|かな|ローマ字|英語|英字)(氏名)?|性別|生年月日|住所|電話番号"
         "|(所属)?(学校|学部|学科|専攻|学部学科|コース|科目|授業|試験|グループ|班)(名|id|コード)?|所属|内部コースid|リンク情報|機関|部署"
         "|ステータス|状態|状況|出欠|提出(状況|回数|ファイル)?|(継続|所要|経過)時間|最終変更時刻|フォルダー?|(添付)?ファイル名?|言語|問題文|設問文"
@@ -122,30 +126,30 @@ def simplify(header: str) -> str:
     return PUNCTUATION.sub("", fold(header))
 
 
-def meaning_of(header: str) -> Meaning | None:
+def meaning_of(header: str) -> HeaderKind | None:
     """None for a header that is no usual word, such as a form's question."""
     return _meaning_of(header if len(header) <= 200 else f"{header[:100]} {header[-30:]}")
 
 
 @lru_cache(maxsize=4096)
-def _meaning_of(header: str) -> Meaning | None:
+def _meaning_of(header: str) -> HeaderKind | None:
     header = fold(header)
     if ABOUT_A_QUESTION.search(header):
-        return Meaning.OTHER
+        return HeaderKind.OTHER
     bare = BRACKETED.sub("", header).strip()
     polite = POLITENESS.sub("", simplify(NUMBERING.sub("", bare)))
     for wording in (simplify(header), simplify(bare), polite):
         for meaning, pattern in PATTERNS.items():
             # A question that happens to end in "feedback" is still a question.
-            if pattern.fullmatch(wording) and not (meaning is Meaning.OTHER and is_request(wording)):
+            if pattern.fullmatch(wording) and not (meaning is HeaderKind.OTHER and is_request(wording)):
                 return meaning
     if ASKS_FOR_ID.fullmatch(polite):
-        return Meaning.STUDENT_ID
+        return HeaderKind.STUDENT_ID
     # One header in two languages, "学籍番号 / Student ID", or followed by a hint, "学籍番号 半角7桁".
     first, *rest = re.split(r"\s*[/|\n]\s*|(?<=[^\x00-\x7f])[\s:]+|(?<=ください)。", bare, maxsplit=1)
     if rest and first and (opening := _meaning_of(first)):
         second = _meaning_of(rest[0]) if len(rest[0]) < 30 else None
-        if opening in (second, Meaning.STUDENT_ID, Meaning.CANDIDATE_ID, Meaning.FULL_NAME):
+        if opening in (second, HeaderKind.STUDENT_ID, HeaderKind.CANDIDATE_ID, HeaderKind.FULL_NAME):
             return opening
     return None
 

@@ -7,6 +7,7 @@ MAX_UPLOAD_BYTES = 50 * MEGABYTE
 MAX_UNPACKED_BYTES = 200 * MEGABYTE
 MAX_STUDENTS = 10_000
 MAX_ESSAY_CHARACTERS = 20_000
+MAX_ESSAYS = 30_000
 
 MAX_FILES = 30_000
 MAX_TABLES = 50
@@ -41,6 +42,17 @@ def check_students(count: int) -> None:
         raise LimitError(
             gettext_noop("The upload has more than %(limit)s students. Split it into smaller parts."),
             limit=f"{MAX_STUDENTS:,}",
+        )
+
+
+def check_essays(count: int, limit: int) -> None:
+    if count > limit:
+        raise LimitError(
+            gettext_noop(
+                "The upload has %(count)s essays, and one import takes %(limit)s. Split it into smaller parts."
+            ),
+            count=f"{count:,}",
+            limit=f"{limit:,}",
         )
 
 

@@ -1,9 +1,9 @@
-"""Which student on the roster an unknown id probably means."""
+"""Whether two ids or two names are the same, and which student an unknown id probably means."""
 
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 
 from essaygrader.formats.headers import fold, simplify
 
@@ -14,34 +14,46 @@ SPELLINGS = str.maketrans(
 ) | {code: code - 0x60 for code in range(ord("ァ"), ord("ヴ") + 1)}
 
 
-def likely_matches(unknown: Mapping[str, str], roster: Mapping[str, str]) -> dict[str, str]:
-    """From unknown id to roster id, where the clues point to just one. Both mappings give names by id.
+def respelled(codes: Iterable[str], known: Iterable[str]) -> dict[str, str]:
+    """For each id, the one known id that differs from it only in letter case or in zeros that Excel drops."""
+    spellings = defaultdict(list)
+    for code in known:
+        spellings[_plain_id(code)].append(code)
+    return {code: alike[0] for code in codes if len(alike := spellings[_plain_id(code)]) == 1}
 
-    The surest clue is the same id spelled another way, then the same name, then an id that is one slip away.
+
+def likely_matches(unknown: list[tuple[str, str]], known: Mapping[str, str], *, by_slips: bool) -> list[str | None]:
+    """For each unknown id and name, the known id if the clues point to just one. `known` gives names by id.
+
+    The surest clue is the same number within the id, then the same name, then an id that is one slip away.
+    Without `by_slips`, only the name counts.
     """
     owners = defaultdict(set)
-    for code, name in roster.items():
-        for clues in _clues(code, name):
+    for code, name in known.items() if unknown else ():
+        for clues in _clues(code if by_slips else "", name):
             for clue in clues:
                 owners[clue].add(code)
 
-    matches = {}
-    for code, name in unknown.items():
+    def match(code: str, name: str) -> str | None:
         candidates: set[str] = set()
-        for clues in _clues(code, name):
+        for clues in _clues(code if by_slips else "", name):
             found = set().union(*(owners.get(clue, ()) for clue in clues))
             candidates = (candidates & found if candidates else found) or candidates
-        if len(candidates) == 1:
-            [match] = candidates
-            # Ids in a class are all one slip apart, so that clue alone does not outweigh another person's name.
-            if not are_unlike(name, roster[match]) or next(_clues(code, "")) == next(_clues(match, "")):
-                matches[code] = match
-    return matches
+        if len(candidates) != 1:
+            return None
+        [only] = candidates
+        # Ids in a class are all one slip apart, so that clue alone does not outweigh another person's name.
+        is_other_person = name and known[only] and not is_same_name(name, known[only])
+        return None if is_other_person and _number(code) != _number(only) else only
+
+    return [match(code, name) for code, name in unknown]
 
 
 def is_same_name(name: str, other: str) -> bool:
     """Whatever the spacing, width, kind of kana, old or new form of a kanji, and order of family and given name."""
     first, second = _name_parts(name), _name_parts(other)
+    if not first and not second:
+        return name == other
     return any(
         "".join(a) == "".join(b[n:] + b[:n]) for a, b in ((first, second), (second, first)) for n in range(len(b))
     )
@@ -52,15 +64,25 @@ def _name_parts(name: str) -> list[str]:
     return re.findall(r"[^\W_]+", fold(plain).translate(SPELLINGS))
 
 
-def are_unlike(name: str, other: str) -> bool:
-    """Whether two names are both given, and have not one character in common."""
-    first, second = set(simplify(name)), set(simplify(other))
-    return bool(first and second) and first.isdisjoint(second)
+def is_part_of_name(words: str, name: str) -> bool:
+    """Whether the words of a file name hold the whole name, or are only its family or given name."""
+    part, whole = "".join(_name_parts(words)), "".join(_name_parts(name))
+    return whole in part or part in _name_parts(name) or (len(part) > 1 and " " not in name and whole.startswith(part))
+
+
+def _plain_id(code: str) -> str:
+    return re.sub(r"^0+(?=\d)", "", code.casefold())
+
+
+def _number(code: str) -> str:
+    """Without what an account adds to it: s00123@example.org is 123."""
+    plain = simplify(code.partition("@")[0])
+    return _plain_id(re.sub(r"^[a-z](?=\d)", "", plain))
 
 
 def _clues(code: str, name: str) -> Iterator[set[tuple[str, str]]]:
-    plain = simplify(code.partition("@")[0])
-    yield {("spelling", re.sub(r"^[a-z]?0*", "", plain) or plain)}
-    yield {("name", simplify(name))} if simplify(name) else set()
+    plain, parts = simplify(code.partition("@")[0]), _name_parts(name)
+    yield {("number", _number(code))} if plain else set()
+    yield {("name", "".join(parts[n:] + parts[:n])) for n in range(len(parts))}
     # Two ids that become the same by dropping a character from either are one slip apart.
     yield {("slip", plain[:index] + plain[index + 1 :]) for index in range(len(plain) + 1) if len(plain) > 3}

@@ -6,7 +6,7 @@ from essaygrader.formats.errors import FormatError, Message
 
 
 @dataclass(frozen=True)
-class Question:
+class Ambiguity:
     code: str
     problem: FormatError
     offer: Message | None = None

@@ -4,13 +4,14 @@ import re
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field, replace
 
+from essaygrader.formats import limits
 from essaygrader.formats.errors import FormatError, Message, gettext_noop
-from essaygrader.formats.headers import Meaning, simplify
-from essaygrader.formats.questions import Question
+from essaygrader.formats.headers import HeaderKind, simplify
+from essaygrader.formats.questions import Ambiguity
 from essaygrader.formats.records import Record, no_students, read_records, student_id
 from essaygrader.formats.sheets import (
     Column,
-    Role,
+    ColumnRole,
     Sheet,
     id_columns,
     lay_out,
@@ -31,13 +32,14 @@ class Purpose:
     value_columns: Callable[[Sheet], list[Column]]
     no_values: str = ""
     """The message for a sheet without any; empty if it needs none."""
-    keys: Mapping[Meaning, Role] = field(default_factory=dict)
+    keys: Mapping[HeaderKind, ColumnRole] = field(default_factory=dict)
     """The columns that may give a student several rows."""
     tells_apart: bool = False
     """Whether rows with one id and different names stay apart, for the caller to ask whose each is."""
+    most_essays: int | None = None
 
 
-ROSTER = Purpose(lambda sheet: [])
+ROSTER = Purpose(lambda sheet: [], tells_apart=True)
 
 
 @dataclass(frozen=True)
@@ -46,7 +48,7 @@ class Choices:
 
     sheet: int | None = None
     header_row: int | None = None
-    roles: Mapping[int, Role] | None = None
+    roles: Mapping[int, ColumnRole] | None = None
     id_part: int | None = None
     """Which of `parts_of(example_path(documents))` is the student id."""
     known_ids: Collection[str] = ()
@@ -60,12 +62,12 @@ class Reading:
     sheet_names: list[str]
     sheet_index: int
     sheet: Sheet
-    roles: dict[int, Role]
+    roles: dict[int, ColumnRole]
     records: list[Record] = field(default_factory=list)
-    questions: list[Question] = field(default_factory=list)
+    questions: list[Ambiguity] = field(default_factory=list)
 
-    def columns(self, role: Role) -> list[Column]:
-        return [column for column in self.sheet.columns if self.roles.get(column.index, Role.IGNORED) is role]
+    def columns(self, role: ColumnRole) -> list[Column]:
+        return [column for column in self.sheet.columns if self.roles.get(column.index, ColumnRole.IGNORED) is role]
 
     def insist(self, accepted: Collection[str] = ()) -> None:
         """Where nobody can be asked, what is ambiguous is refused."""
@@ -82,9 +84,11 @@ def read(sources: Sources, purpose: Purpose, choices: Choices) -> Reading:
             count=len(sources.unreadable),
             problems=sources.unreadable,
         )
-        reading.questions.append(Question("unreadable", problem, Message(gettext_noop("Leave these files out"))))
+        reading.questions.append(Ambiguity("unreadable", problem, Message(gettext_noop("Leave these files out"))))
     _guess_roles(reading, purpose)
-    chosen: dict[int, Role] = {index: role for index, role in (choices.roles or {}).items() if role is not Role.IGNORED}
+    chosen: dict[int, ColumnRole] = {
+        index: role for index, role in (choices.roles or {}).items() if role is not ColumnRole.IGNORED
+    }
     if choices.roles is not None and chosen != reading.roles:
         reading.roles = chosen
         reading.questions = [question for question in reading.questions if question.code != "guessed"]
@@ -92,11 +96,14 @@ def read(sources: Sources, purpose: Purpose, choices: Choices) -> Reading:
     headers = [column.header[:30] for column in reading.sheet.columns if column.header] or "-"
     if not reading.sheet.rows:
         reading.questions.append(no_students(reading.sheet))
-    elif not reading.columns(Role.ID):
-        reading.questions.append(Question("no_id", _no_id(reading.sheet)))
-    elif purpose.no_values and not reading.columns(Role.VALUE):
-        reading.questions.append(Question("no_values", FormatError(purpose.no_values, headers=headers)))
+    elif not reading.columns(ColumnRole.ID):
+        reading.questions.append(Ambiguity("no_id", _no_id(reading.sheet)))
+    elif purpose.no_values and not reading.columns(ColumnRole.VALUE):
+        reading.questions.append(Ambiguity("no_values", FormatError(purpose.no_values, headers=headers)))
     else:
+        if purpose.most_essays:
+            filled = [column for column in reading.columns(ColumnRole.VALUE) if column.sample]
+            limits.check_essays(len(reading.sheet.rows) * len(filled), purpose.most_essays)
         reading.records = read_records(reading.sheet, reading.roles, reading.questions, purpose.tells_apart)
     return reading
 
@@ -114,7 +121,7 @@ def _no_id(sheet: Sheet) -> FormatError:
 
 def _choose_sheet(sources: Sources, purpose: Purpose, choices: Choices) -> Reading:
     sheets = [lay_out(table) for table in sources.tables]
-    about_files: list[Question] = []
+    about_files: list[Ambiguity] = []
     if sources.documents:
         files, about_files = sheet_of(sources.documents, sources.names, choices.known_ids, choices.id_part)
         sheets.append(files)
@@ -145,7 +152,7 @@ def _choose_sheet(sources: Sources, purpose: Purpose, choices: Choices) -> Readi
             gettext_noop("The upload has several tables that cannot be read as one: %(names)s. Import one at a time."),
             names=[sheets[index].name or Message(gettext_noop("the students' files")) for index in candidates],
         )
-        reading.questions.append(Question("sheets", problem, Message(gettext_noop("Import only the chosen table"))))
+        reading.questions.append(Ambiguity("sheets", problem, Message(gettext_noop("Import only the chosen table"))))
     return reading
 
 
@@ -171,21 +178,21 @@ def _guess_roles(reading: Reading, purpose: Purpose) -> None:
     if not ids and (ids := likely_id_columns(sheet)):
         names = names or likely_name_columns(sheet)
         offer = Message(gettext_noop("The columns are right as they are set here"))
-        reading.questions.append(Question("guessed", _no_id(sheet), offer))
+        reading.questions.append(Ambiguity("guessed", _no_id(sheet), offer))
     elif ids and (twins := [c for c in sheet.having(ids[0].meaning) if c.sample and c.sample != ids[0].sample]):
         problem = FormatError(
             gettext_noop("More than one column may hold the student ids, and they differ: %(headers)s."),
             headers=[column.header for column in ids[:1] + twins],
         )
         offer = Message(gettext_noop("The columns are right as they are set here"))
-        reading.questions.append(Question("guessed", problem, offer))
+        reading.questions.append(Ambiguity("guessed", problem, offer))
 
     values = purpose.value_columns(sheet)
     found = [
         *((role, sheet.first_filled(meaning)) for meaning, role in purpose.keys.items()),
-        (Role.TIME, sheet.first_filled(Meaning.FINISHED, Meaning.STARTED)),
-        (Role.VALUE, values),
-        (Role.NAME, names),
-        (Role.ID, ids),
+        (ColumnRole.TIME, sheet.first_filled(HeaderKind.FINISHED, HeaderKind.STARTED)),
+        (ColumnRole.VALUE, values),
+        (ColumnRole.NAME, names),
+        (ColumnRole.ID, ids),
     ]
     reading.roles = {column.index: role for role, columns in found for column in columns}

@@ -8,11 +8,11 @@ from typing import NamedTuple
 from essaygrader.formats import limits
 from essaygrader.formats.cleaning import clean_essay, clean_id, clean_name
 from essaygrader.formats.errors import FormatError, Message, gettext_noop
-from essaygrader.formats.headers import Meaning, fold
+from essaygrader.formats.headers import HeaderKind, fold
 from essaygrader.formats.matching import is_same_name
-from essaygrader.formats.questions import Question
-from essaygrader.formats.sheets import Column, Role, Sheet, looks_like_id, mostly
-from essaygrader.formats.tables import Row
+from essaygrader.formats.questions import Ambiguity
+from essaygrader.formats.sheets import Column, ColumnRole, Sheet, looks_like_id, mostly
+from essaygrader.formats.tables import TableRow
 
 # What exports and people write below the last student.
 FOOTER = re.compile(
@@ -41,10 +41,10 @@ class Record(NamedTuple):
     prompt: str
     rater: str
     values: list[str]
-    row: Row
+    row: TableRow
 
 
-def student_id(row: Row, columns: list[Column]) -> str:
+def student_id(row: TableRow, columns: list[Column]) -> str:
     """Year, class and number are joined as 1-2-15. Empty if any part is missing."""
     parts = [clean_id(row.cell(column.index)) for column in columns]
     parts = [wrapped[wrapped.lastindex or 0] if (wrapped := WRAPPED_ID.fullmatch(part)) else part for part in parts]
@@ -53,20 +53,23 @@ def student_id(row: Row, columns: list[Column]) -> str:
     return "-".join(parts) if all(parts) else ""
 
 
-def no_students(sheet: Sheet) -> Question:
+def no_students(sheet: Sheet) -> Ambiguity:
     template = gettext_noop(
         "%(name)s has no students in it. Fill in a row for each student, save it, and upload it again."
     )
-    return Question("empty", FormatError(template, name=sheet.name or sheet.rows[0].source))
+    return Ambiguity("empty", FormatError(template, name=sheet.name or sheet.rows[0].source))
 
 
-def read_records(sheet: Sheet, roles: Mapping[int, Role], questions: list[Question], tells_apart: bool) -> list[Record]:
+def read_records(
+    sheet: Sheet, roles: Mapping[int, ColumnRole], questions: list[Ambiguity], tells_apart: bool
+) -> list[Record]:
     """Adds to `questions` whatever is ambiguous."""
     columns = {
-        role: [column for column in sheet.columns if roles.get(column.index, Role.IGNORED) is role] for role in Role
+        role: [column for column in sheet.columns if roles.get(column.index, ColumnRole.IGNORED) is role]
+        for role in ColumnRole
     }
-    ids, values = columns[Role.ID], columns[Role.VALUE]
-    membership = sheet.having(Meaning.MEMBERSHIP)
+    ids, values = columns[ColumnRole.ID], columns[ColumnRole.VALUE]
+    membership = sheet.having(HeaderKind.MEMBERSHIP)
     ids_are_codes = mostly(map(looks_like_id, ids[-1].sample))
     records, orphans = [], []
     for row in sheet.rows:
@@ -74,9 +77,9 @@ def read_records(sheet: Sheet, roles: Mapping[int, Role], questions: list[Questi
             continue
         record = Record(
             student_id(row, ids),
-            _name(row, columns[Role.NAME]),
-            _label(row, columns[Role.PROMPT]),
-            _label(row, columns[Role.RATER]),
+            _name(row, columns[ColumnRole.NAME]),
+            _label(row, columns[ColumnRole.PROMPT]),
+            _label(row, columns[ColumnRole.RATER]),
             [clean_essay(row.cell(column.index)) for column in values],
             row,
         )
@@ -93,13 +96,13 @@ def read_records(sheet: Sheet, roles: Mapping[int, Role], questions: list[Questi
             "A spreadsheet has turned the student id into an error or a number like 1.23E+11 in %(places)s. "
             "Format the column as text, and enter the ids again."
         )
-        questions.append(Question("spoiled", FormatError(template, places=spoiled)))
+        questions.append(Ambiguity("spoiled", FormatError(template, places=spoiled)))
     if dates := [record.row.place(ids[0].index) for record in records if DATE_ID.search(record.student_id)]:
         template = gettext_noop(
             "A spreadsheet has turned the student id into a date in %(places)s. "
             "Format the column as text, and enter the ids again."
         )
-        questions.append(Question("spoiled", FormatError(template, places=dates)))
+        questions.append(Ambiguity("spoiled", FormatError(template, places=dates)))
     if sheet.header_row and records and looks_like_id(records[0].student_id):
         length = len(records[0].student_id)
         orphans += [
@@ -110,25 +113,25 @@ def read_records(sheet: Sheet, roles: Mapping[int, Role], questions: list[Questi
     if orphans:
         template = gettext_noop("No student id was found for %(places)s (%(count)s in all).")
         problem = FormatError(template, places=[row.place() for row in orphans], count=len(orphans))
-        questions.append(Question("orphans", problem, Message(gettext_noop("Leave these out"))))
+        questions.append(Ambiguity("orphans", problem, Message(gettext_noop("Leave these out"))))
     elif not records:
         questions.append(no_students(sheet))
     if shifted := [record.row.place() for record in records if "。" in record.name and record.row.number]:
         problem = FormatError(gettext_noop("A sentence stands in place of the name in %(places)s."), places=shifted)
-        questions.append(Question("shifted", problem, Message(gettext_noop("The cell is right as it is"))))
+        questions.append(Ambiguity("shifted", problem, Message(gettext_noop("The cell is right as it is"))))
     if sheet.delimiter:
         _check_splitting(sheet, columns, records, questions)
-    return _without_repeats(records, columns[Role.TIME], questions, tells_apart)
+    return _without_repeats(records, columns[ColumnRole.TIME], questions, tells_apart)
 
 
-def _name(row: Row, columns: list[Column]) -> str:
-    if len(columns) == 2 and {column.meaning for column in columns} == {Meaning.FAMILY_NAME, Meaning.GIVEN_NAME}:
-        first = Meaning.GIVEN_NAME if row.cell(columns[0].index).isascii() else Meaning.FAMILY_NAME
+def _name(row: TableRow, columns: list[Column]) -> str:
+    if len(columns) == 2 and {column.meaning for column in columns} == {HeaderKind.FAMILY_NAME, HeaderKind.GIVEN_NAME}:
+        first = HeaderKind.GIVEN_NAME if row.cell(columns[0].index).isascii() else HeaderKind.FAMILY_NAME
         columns = sorted(columns, key=lambda column: column.meaning is not first)
     return clean_name(_label(row, columns))
 
 
-def _label(row: Row, columns: list[Column]) -> str:
+def _label(row: TableRow, columns: list[Column]) -> str:
     return clean_essay(" ".join(row.cell(column.index).strip() for column in columns))
 
 
@@ -151,27 +154,27 @@ def _is_sound(record: Record, ids_are_codes: bool) -> bool:
 
 
 def _check_splitting(
-    sheet: Sheet, columns: Mapping[Role, list[Column]], records: list[Record], questions: list[Question]
+    sheet: Sheet, columns: Mapping[ColumnRole, list[Column]], records: list[Record], questions: list[Ambiguity]
 ) -> None:
     """Quotes that are missing cut an answer short, and quotes that close too late swallow rows."""
-    unread = [column.index for column in columns[Role.IGNORED] if column.index >= sheet.width > 0]
+    unread = [column.index for column in columns[ColumnRole.IGNORED] if column.index >= sheet.width > 0]
     if cut := [record.row.place() for record in records if any(record.row.cell(index).strip() for index in unread)]:
         template = gettext_noop(
             "There are more cells than headers in %(places)s. If a cell has the separator in it, put it in quotes."
         )
         offer = Message(gettext_noop("Leave the extra cells out"))
-        questions.append(Question("ragged", FormatError(template, places=cut), offer))
+        questions.append(Ambiguity("ragged", FormatError(template, places=cut), offer))
     if records and len(example := records[0].student_id) > 2 and looks_like_id(example):
         shape = re.sub(r"\d", r"\\d", re.escape(example))
         inner_row = re.compile(rf"\n{shape}{sheet.delimiter}(?! |\d{{3}}\b)")
         if swallowed := [record.row.place() for record in records if any(map(inner_row.search, record.values))]:
             template = gettext_noop("A quotation mark in %(places)s seems to take in the rows of other students.")
             offer = Message(gettext_noop("The cell is right as it is"))
-            questions.append(Question("swallowed", FormatError(template, places=swallowed), offer))
+            questions.append(Ambiguity("swallowed", FormatError(template, places=swallowed), offer))
 
 
 def _without_repeats(
-    records: list[Record], times: list[Column], questions: list[Question], tells_apart: bool
+    records: list[Record], times: list[Column], questions: list[Ambiguity], tells_apart: bool
 ) -> list[Record]:
     groups = defaultdict(list)
     for record in records:
@@ -203,12 +206,12 @@ def _without_repeats(
         else:
             offer = gettext_noop("Keep each student's latest row that is not blank (the last, where no time tells)")
         questions.append(
-            Question("repeats", FormatError(template, ids=resubmitted, count=len(resubmitted)), Message(offer))
+            Ambiguity("repeats", FormatError(template, ids=resubmitted, count=len(resubmitted)), Message(offer))
         )
     if strangers:
         template = gettext_noop("One id has different names, so someone may have mistyped theirs: %(ids)s.")
         offer = gettext_noop("They are the same student")
-        questions.append(Question("strangers", FormatError(template, ids=strangers), Message(offer)))
+        questions.append(Ambiguity("strangers", FormatError(template, ids=strangers), Message(offer)))
     return [record for group in groups.values() for record in group]
 
 

@@ -5,12 +5,12 @@ from collections.abc import Iterable
 
 from essaygrader.formats.archives import File
 from essaygrader.formats.errors import FormatError, gettext_noop
-from essaygrader.formats.headers import BRACKETED, HEADER_ROWS, Meaning, fold, simplify
+from essaygrader.formats.headers import BRACKETED, HEADER_ROWS, HeaderKind, fold, simplify
 from essaygrader.formats.reading import Purpose
 from essaygrader.formats.records import FOOTER
-from essaygrader.formats.sheets import Column, Role, mostly
+from essaygrader.formats.sheets import Column, ColumnRole, mostly
 from essaygrader.formats.sources import open_upload
-from essaygrader.formats.tables import Row
+from essaygrader.formats.tables import TableRow
 
 NO_SCORE = re.compile(r"|[-‐–—―−ー/.]+|#?n/?a|nan|null|none|欠席?|未採点|未評定|未提出|absent")
 # 1,234 may be a thousand or a decimal, and is not accepted.
@@ -23,7 +23,7 @@ AGREEMENT_HEADERS = {
 }
 
 
-def parse_score(row: Row, index: int) -> float | None:
+def parse_score(row: TableRow, index: int) -> float | None:
     """A cell's number, in half-width or full-width digits. None for a blank, which never counts as 0."""
     text = fold(row.cell(index))
     if NO_SCORE.fullmatch(text):
@@ -33,7 +33,7 @@ def parse_score(row: Row, index: int) -> float | None:
     raise FormatError(gettext_noop("“%(text)s” in %(place)s is not a score."), text=text[:30], place=row.place(index))
 
 
-def parse_mark(row: Row, index: int, low: int, high: int) -> int | None:
+def parse_mark(row: TableRow, index: int, low: int, high: int) -> int | None:
     """A whole score on the rubric's scale."""
     score = parse_score(row, index)
     if score is not None and not (score.is_integer() and low <= score <= high):
@@ -52,15 +52,15 @@ def scores_on(axis_names: Iterable[str]) -> Purpose:
     names = set(map(simplify, axis_names))
 
     def holds_scores(column: Column) -> bool:
-        if column.meaning is Meaning.SCORE or simplify(column.header) in names:
+        if column.meaning is HeaderKind.SCORE or simplify(column.header) in names:
             return True
         is_numbers = mostly(SCORE.fullmatch(fold(cell)) or NO_SCORE.fullmatch(fold(cell)) for cell in column.sample)
-        return is_numbers and column.meaning in (Meaning.QUESTION, None)
+        return is_numbers and column.meaning in (HeaderKind.QUESTION, None)
 
     return Purpose(
         lambda sheet: list(filter(holds_scores, sheet.columns)),
         gettext_noop("No column of scores was recognised among: %(headers)s."),
-        {Meaning.PROMPT: Role.PROMPT, Meaning.RATER: Role.RATER},
+        {HeaderKind.PROMPT: ColumnRole.PROMPT, HeaderKind.RATER: ColumnRole.RATER},
     )
 
 
@@ -96,7 +96,7 @@ def read_agreement_table(files: Iterable[File]) -> dict[str, list[float | None]]
     return {name: [parse_score(row, found[name][0]) for row in rows] for name in AGREEMENT_HEADERS}
 
 
-def _agreement_columns(row: Row) -> dict[str, list[int]]:
+def _agreement_columns(row: TableRow) -> dict[str, list[int]]:
     headers = [simplify(BRACKETED.sub("", fold(cell[:100]))) for cell in row.cells]
     found = {
         name: [i for i, h in enumerate(headers) if words.fullmatch(h)] for name, words in AGREEMENT_HEADERS.items()

@@ -8,18 +8,25 @@ from itertools import islice
 
 from essaygrader.formats import limits
 from essaygrader.formats.cleaning import clean_essay, clean_id
-from essaygrader.formats.headers import HEADER_ROWS, Meaning, meaning_of, simplify
-from essaygrader.formats.tables import Row, Table
+from essaygrader.formats.headers import HEADER_ROWS, HeaderKind, meaning_of, simplify
+from essaygrader.formats.tables import RawTable, TableRow
 
 ID_SHAPE = re.compile(r"[A-Za-z]{0,6}[-_]?\d[\dA-Za-z._-]*|[\w.+-]+@[\w.-]+", re.ASCII)
 DATE_SHAPE = re.compile(r"\d{4}[-./]\d\d?[-./]\d\d?")
 SEAT_SHAPE = re.compile(r"\d{1,3}番?")
-IDS = (Meaning.STUDENT_ID, Meaning.CANDIDATE_ID, Meaning.SEAT, Meaning.PLAIN_ID, Meaning.ACCOUNT, Meaning.EMAIL)
+IDS = (
+    HeaderKind.STUDENT_ID,
+    HeaderKind.CANDIDATE_ID,
+    HeaderKind.SEAT,
+    HeaderKind.PLAIN_ID,
+    HeaderKind.ACCOUNT,
+    HeaderKind.EMAIL,
+)
 MICROSOFT_FORMS = ("開始時刻", "完了時刻", "starttime", "completiontime")
 SAMPLE = 500
 
 
-class Role(StrEnum):
+class ColumnRole(StrEnum):
     """What a column becomes. Several columns of ids, or of names, are joined."""
 
     IGNORED = "ignored"
@@ -36,7 +43,7 @@ class Role(StrEnum):
 class Column:
     index: int
     header: str
-    meaning: Meaning | None
+    meaning: HeaderKind | None
     sample: list[str]
     """Its first cells that hold something."""
 
@@ -48,16 +55,16 @@ class Sheet:
     """The header's row number; 0 when there is none."""
     columns: list[Column]
     """Those that have a header or hold something."""
-    rows: list[Row]
-    above: list[Row] = field(default_factory=list)
+    rows: list[TableRow]
+    above: list[TableRow] = field(default_factory=list)
     delimiter: str = ""
     width: int = 0
     """How many cells the header has, empty ones too."""
 
-    def having(self, *meanings: Meaning | None) -> list[Column]:
+    def having(self, *meanings: HeaderKind | None) -> list[Column]:
         return [column for column in self.columns if column.meaning in meanings]
 
-    def first_filled(self, *meanings: Meaning) -> list[Column]:
+    def first_filled(self, *meanings: HeaderKind) -> list[Column]:
         """The first column that holds something, of the first of these meanings to have one."""
         return [column for meaning in meanings for column in self.having(meaning) if column.sample][:1]
 
@@ -74,7 +81,7 @@ def mostly(facts: Iterable[object]) -> bool:
     return sum(answers) * 2 > len(answers)
 
 
-def lay_out(table: Table, header_row: int | None = None) -> Sheet:
+def lay_out(table: RawTable, header_row: int | None = None) -> Sheet:
     """Split a table at its header, which is looked for unless `header_row` gives its number."""
     if header_row is None:
         header_row = _find_header(table.rows[:HEADER_ROWS])
@@ -101,8 +108,8 @@ def lay_out(table: Table, header_row: int | None = None) -> Sheet:
     return Sheet(table.name, header_row, columns, rows, above, table.delimiter, width)
 
 
-def _find_header(rows: list[Row]) -> int:
-    def fit(row: Row) -> tuple[bool, int]:
+def _find_header(rows: list[TableRow]) -> int:
+    def fit(row: TableRow) -> tuple[bool, int]:
         cells = list(islice(filter(str.strip, row.cells), limits.MAX_COLUMNS))
         meanings = [meaning for meaning in map(meaning_of, cells) if meaning]
         # One known word is little proof: it may be a title, or a student's answer "No".
@@ -118,7 +125,7 @@ def _find_header(rows: list[Row]) -> int:
     return first.number if first and not any(map(looks_like_id, first.cells)) else 0
 
 
-def _is_second_header(header: list[str], row: Row) -> bool:
+def _is_second_header(header: list[str], row: TableRow) -> bool:
     """Whether a row divides the header's merged cells, as 理解力 and 論理性 under a rater's name."""
     under_ids = [row.cell(index) for index, cell in enumerate(header) if meaning_of(cell) in IDS]
     labels = {index: cell for index, cell in enumerate(row.cells) if cell.strip()}
@@ -137,7 +144,7 @@ def _stack(upper: list[str], lower: list[str]) -> list[str]:
     for index in range(max(len(upper), len(lower))):
         top, bottom = (cells[index].strip() if index < len(cells) else "" for cells in (upper, lower))
         group = top or group
-        if meaning_of(bottom) in (None, Meaning.SCORE, Meaning.ANSWER, Meaning.QUESTION):
+        if meaning_of(bottom) in (None, HeaderKind.SCORE, HeaderKind.ANSWER, HeaderKind.QUESTION):
             header.append(f"{group} {bottom}".strip() if bottom else top)
         else:
             header.append(bottom)
@@ -146,37 +153,37 @@ def _stack(upper: list[str], lower: list[str]) -> list[str]:
 
 def id_columns(sheet: Sheet) -> list[Column]:
     """The columns whose headers say that they tell students apart, from the surest kind down."""
-    if found := sheet.first_filled(Meaning.STUDENT_ID, Meaning.CANDIDATE_ID):
+    if found := sheet.first_filled(HeaderKind.STUDENT_ID, HeaderKind.CANDIDATE_ID):
         return found
-    seat, school_class = sheet.first_filled(Meaning.SEAT, Meaning.SERIAL), sheet.first_filled(Meaning.CLASS)
+    seat, school_class = sheet.first_filled(HeaderKind.SEAT, HeaderKind.SERIAL), sheet.first_filled(HeaderKind.CLASS)
     is_seat = bool(seat) and mostly(SEAT_SHAPE.fullmatch(clean_id(cell)) for cell in seat[0].sample)
     # Microsoft Forms numbers its responses under "ID", and writes "anonymous" where it has no address.
     numbers_responses = any(simplify(column.header) in MICROSOFT_FORMS for column in sheet.columns)
     plain = [
         column
-        for column in sheet.first_filled(Meaning.PLAIN_ID)
+        for column in sheet.first_filled(HeaderKind.PLAIN_ID)
         if not (numbers_responses and all(SEAT_SHAPE.fullmatch(cell) and cell[0] != "0" for cell in column.sample[:9]))
     ]
     accounts = [
         column
-        for column in sheet.first_filled(Meaning.ACCOUNT) + sheet.first_filled(Meaning.EMAIL)
-        if column.meaning is Meaning.ACCOUNT or any("@" in cell for cell in column.sample)
+        for column in sheet.first_filled(HeaderKind.ACCOUNT) + sheet.first_filled(HeaderKind.EMAIL)
+        if column.meaning is HeaderKind.ACCOUNT or any("@" in cell for cell in column.sample)
     ]
     if plain:
         return plain
-    if seat and is_seat and school_class and seat[0].meaning is Meaning.SEAT:
-        return sheet.first_filled(Meaning.YEAR) + school_class + seat
-    if seat and (seat[0].meaning is Meaning.SEAT or not is_seat):
+    if seat and is_seat and school_class and seat[0].meaning is HeaderKind.SEAT:
+        return sheet.first_filled(HeaderKind.YEAR) + school_class + seat
+    if seat and (seat[0].meaning is HeaderKind.SEAT or not is_seat):
         return seat
-    coded_names = [column for column in sheet.having(Meaning.NAME) if mostly(map(looks_like_id, column.sample))]
+    coded_names = [column for column in sheet.having(HeaderKind.NAME) if mostly(map(looks_like_id, column.sample))]
     if accounts or coded_names or not seat:
         return (accounts + coded_names)[:1]
-    return sheet.first_filled(Meaning.YEAR) + school_class + seat if school_class else seat
+    return sheet.first_filled(HeaderKind.YEAR) + school_class + seat if school_class else seat
 
 
 def name_columns(sheet: Sheet) -> list[Column]:
-    parts = sheet.first_filled(Meaning.FAMILY_NAME) + sheet.first_filled(Meaning.GIVEN_NAME)
-    return parts if len(parts) == 2 else sheet.first_filled(Meaning.FULL_NAME, Meaning.NAME) or parts
+    parts = sheet.first_filled(HeaderKind.FAMILY_NAME) + sheet.first_filled(HeaderKind.GIVEN_NAME)
+    return parts if len(parts) == 2 else sheet.first_filled(HeaderKind.FULL_NAME, HeaderKind.NAME) or parts
 
 
 def likely_id_columns(sheet: Sheet) -> list[Column]:

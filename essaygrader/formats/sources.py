@@ -11,18 +11,18 @@ from essaygrader.formats.cleaning import clean_id
 from essaygrader.formats.decoding import decode
 from essaygrader.formats.documents import DocumentReader
 from essaygrader.formats.errors import FormatError, LimitError, gettext_noop, naming
-from essaygrader.formats.headers import HEADER_ROWS, Meaning, meaning_of
+from essaygrader.formats.headers import HEADER_ROWS, HeaderKind, meaning_of
 from essaygrader.formats.lms import hand_ins, is_link, typed_in_receipt
 from essaygrader.formats.sheets import IDS, Sheet, id_columns, lay_out, looks_like_id, name_columns
 from essaygrader.formats.student_files import Document
-from essaygrader.formats.tables import Table, read_tables
+from essaygrader.formats.tables import RawTable, read_tables
 
 TABLE_SUFFIXES = (".csv", ".tsv", ".tab", ".xls")
 
 
 @dataclass
 class Sources:
-    tables: list[Table] = field(default_factory=list)
+    tables: list[RawTable] = field(default_factory=list)
     documents: list[Document] = field(default_factory=list)
     names: dict[str, str] = field(default_factory=dict)
     """By student id, from a list that came with the documents."""
@@ -102,7 +102,7 @@ def _is_table(file: File, language: str, *, alone: bool) -> bool:
         meanings = {meaning_of(cell) for cell in cells[:50] if len(cell) < 50}
         # An essay may open with its writer's id and name under such headers, but not with a column of answers.
         if meanings.intersection(IDS) and not any(map(looks_like_id, cells)):
-            return students > 1 or not is_numbered or bool(meanings & {Meaning.ANSWER, Meaning.QUESTION})
+            return students > 1 or not is_numbered or bool(meanings & {HeaderKind.ANSWER, HeaderKind.QUESTION})
     return alone and (not is_numbered or sum(looks_like_id(cells[0]) for cells in rows) > 1)
 
 

@@ -6,13 +6,20 @@ from typing import NamedTuple
 
 from essaygrader.formats.errors import FormatError, Message, gettext_noop
 from essaygrader.formats.file_names import Label, known_id_in, label_files, part_like, parts_of
-from essaygrader.formats.headers import Meaning
+from essaygrader.formats.headers import HeaderKind
 from essaygrader.formats.lms import HandIn, id_position
-from essaygrader.formats.questions import Question
+from essaygrader.formats.questions import Ambiguity
 from essaygrader.formats.sheets import SAMPLE, Column, Sheet
-from essaygrader.formats.tables import Row
+from essaygrader.formats.tables import TableRow
 
-LAYOUT = (Meaning.STUDENT_ID, Meaning.FULL_NAME, Meaning.PROMPT, Meaning.OTHER, Meaning.FINISHED, Meaning.ANSWER)
+LAYOUT = (
+    HeaderKind.STUDENT_ID,
+    HeaderKind.FULL_NAME,
+    HeaderKind.PROMPT,
+    HeaderKind.OTHER,
+    HeaderKind.FINISHED,
+    HeaderKind.ANSWER,
+)
 
 
 class Document(NamedTuple):
@@ -31,7 +38,7 @@ def example_path(documents: list[Document]) -> str:
 
 def sheet_of(
     documents: list[Document], names: Mapping[str, str], known: Collection[str], id_part: int | None
-) -> tuple[Sheet, list[Question]]:
+) -> tuple[Sheet, list[Ambiguity]]:
     """`names` are from a list that came with the files, `known` are the exam's ids, and `id_part` is the teacher's."""
     labels = _labels(documents, {*known, *names}, id_part)
     documents, questions = _one_for_each_hand_in(documents, labels)
@@ -42,7 +49,7 @@ def sheet_of(
         code, name, prompt = labels[path]
         time = (hand_in and hand_in.time) or modified
         cells = [code, names.get(code, name), prompt if by_prompt else "", path.rpartition("/")[0], time, text]
-        rows.append(Row(0, cells, path))
+        rows.append(TableRow(0, cells, path))
     columns = [
         Column(index, "", meaning, [row.cells[index] for row in rows if row.cells[index]][:SAMPLE])
         for index, meaning in enumerate(LAYOUT)
@@ -64,7 +71,9 @@ def _labels(documents: list[Document], known: set[str], id_part: int | None) -> 
     return labels
 
 
-def _one_for_each_hand_in(documents: list[Document], labels: dict[str, Label]) -> tuple[list[Document], list[Question]]:
+def _one_for_each_hand_in(
+    documents: list[Document], labels: dict[str, Label]
+) -> tuple[list[Document], list[Ambiguity]]:
     """Files that were handed in together are not resubmissions: the latest may be only a note to the teacher."""
     groups = defaultdict(list)
     for document in documents:
@@ -82,4 +91,4 @@ def _one_for_each_hand_in(documents: list[Document], labels: dict[str, Label]) -
         "Some students handed in more than one text. The shorter are: %(files)s (%(count)s in all)."
     )
     offer = Message(gettext_noop("Import each student's longest text, and leave these out"))
-    return kept, [Question("parts", FormatError(template, files=left_out, count=len(left_out)), offer)]
+    return kept, [Ambiguity("parts", FormatError(template, files=left_out, count=len(left_out)), offer)]

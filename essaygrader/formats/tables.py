@@ -23,7 +23,7 @@ WORKBOOK_SECONDS = 30
 csv.field_size_limit(limits.MEGABYTE)
 
 
-class Row(NamedTuple):
+class TableRow(NamedTuple):
     number: int
     """As a spreadsheet numbers it; 0 when the row stands for a student's file."""
     cells: list[str]
@@ -45,9 +45,9 @@ class Row(NamedTuple):
 
 
 @dataclass
-class Table:
+class RawTable:
     name: str
-    rows: list[Row]
+    rows: list[TableRow]
     """Only those that hold something."""
     delimiter: str = ""
     """Given for text whose quoting may be faulty."""
@@ -57,7 +57,7 @@ def column_letter(index: int) -> str:
     return (column_letter(index // 26 - 1) if index >= 26 else "") + chr(ord("A") + index % 26)
 
 
-def read_tables(file: File, language: str, budget: Budget) -> list[Table]:
+def read_tables(file: File, language: str, budget: Budget) -> list[RawTable]:
     """The one table in a text file, or the visible sheets of a workbook."""
     if file.kind is Kind.WORKBOOK:
         return _read_workbook(file, budget)
@@ -69,22 +69,22 @@ def read_tables(file: File, language: str, budget: Budget) -> list[Table]:
         raise limits.table_too_large()
     rows = _split(_check_quotes(text, delimiter), delimiter)
     if file.data.startswith(OUR_CSV_START):
-        return [Table(file.name, [Row(row.number, list(map(unguard, row.cells))) for row in rows])]
-    return [Table(file.name, rows, delimiter)]
+        return [RawTable(file.name, [TableRow(row.number, list(map(unguard, row.cells))) for row in rows])]
+    return [RawTable(file.name, rows, delimiter)]
 
 
-def _split(text: str, delimiter: str) -> list[Row]:
+def _split(text: str, delimiter: str) -> list[TableRow]:
     lines = (line[0] for line in re.finditer(r"[^\n]*\n|[^\n]+", text))
     rows, cell_count, number = [], 0, 0
     try:
         for number, cells in enumerate(csv.reader(lines, delimiter=delimiter), 1):
             if "".join(cells).strip():
-                rows.append(Row(number, cells))
+                rows.append(TableRow(number, cells))
                 cell_count += len(cells)
             if max(len(rows), len(cells)) > limits.MAX_ROWS or cell_count + number > limits.MAX_CELLS:
                 raise limits.table_too_large()
     except csv.Error as error:  # With the quotes checked, all that can go wrong is the size of a cell.
-        raise limits.essays_too_long([Row(number + 1, []).place()]) from error
+        raise limits.essays_too_long([TableRow(number + 1, []).place()]) from error
     return rows
 
 
@@ -123,7 +123,7 @@ def _check_quotes(text: str, delimiter: str) -> str:
     return quoted_cell.sub(mend, text) if '"' in text else text
 
 
-def _read_workbook(file: File, budget: Budget) -> list[Table]:
+def _read_workbook(file: File, budget: Budget) -> list[RawTable]:
     size = len(file.data)
     if file.data.startswith(b"PK"):
         size = sum(member.file_size for member in file.archive.infolist())
@@ -140,9 +140,9 @@ def _read_workbook(file: File, budget: Budget) -> list[Table]:
     budget.spend(max(len(run.stdout) - size, 0))  # A text that many cells share is stored only once.
     sheets = {name: rows for name, rows in json.loads(run.stdout).items() if rows}
     return [
-        Table(
+        RawTable(
             f"{file.name} [{name}]" if len(sheets) > 1 else file.name,
-            [Row(int(number), cells) for number, cells in rows.items() if "".join(cells).strip()],
+            [TableRow(int(number), cells) for number, cells in rows.items() if "".join(cells).strip()],
         )
         for name, rows in sheets.items()
     ]

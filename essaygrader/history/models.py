@@ -17,6 +17,8 @@ class Action(models.TextChoices):
     PROMPT_DELETED = "prompt_deleted", _("Prompt deleted")
     RUBRIC_CHANGED = "rubric_changed", _("Rubric changed")
     ROSTER_IMPORTED = "roster_imported", _("Roster imported")
+    STUDENT_CHANGED = "student_changed", _("Student's name or id changed")
+    IMPORT_UNDONE = "import_undone", _("Import undone")
     ESSAYS_ADDED = "essays_added", _("Essays added")
     ESSAY_CORRECTED = "essay_corrected", _("Transcription corrected")
     ESSAY_DELETED = "essay_deleted", _("Essay deleted")

@@ -1,26 +1,31 @@
-"""Importing essays: which prompt and which student each one belongs to, and what it would change."""
+"""Importing essays: whose they are, which prompt they answer, and what they would change."""
 
 from collections import Counter, defaultdict
-from dataclasses import dataclass, field
-from typing import NamedTuple
+from dataclasses import dataclass
 
+from django.db.models import Q
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from essaygrader.accounts.models import User
 from essaygrader.exams.authoring import add_prompt
-from essaygrader.exams.essays import enrol, essay_length, keep_id_name, save_essays
-from essaygrader.exams.models import Essay, Exam, Prompt, Student
-from essaygrader.formats.essays import Submission, essays_in
-from essaygrader.formats.matching import are_unlike, likely_matches
+from essaygrader.exams.essays import essay_event, essay_length, keep_id_name, write_essays
+from essaygrader.exams.models import Essay, Exam, Prompt
+from essaygrader.exams.signals import prompt_changed
+from essaygrader.formats import limits
+from essaygrader.formats.essays import essays_in, unread_prose
 from essaygrader.formats.reading import Choices, Reading
-from essaygrader.formats.sheets import Role
+from essaygrader.formats.sheets import ColumnRole
 from essaygrader.formats.sources import Sources
-from essaygrader.intake.destinations import is_generic, number_in, prompt_worded
-from essaygrader.intake.preview import FIRST_ROWS, Preview, Select, digest, listed, respelled, roles_named
+from essaygrader.history.models import Action, Event
+from essaygrader.intake.destinations import Headings, guess_prompts
+from essaygrader.intake.identity import Claim, Source
+from essaygrader.intake.preview import FIRST_ROWS, Preview, roles_named
+from essaygrader.intake.seating import seat_or_defer
+from essaygrader.intake.selects import NEW, SKIP, Select, digest, listed
+from essaygrader.intake.undo import undoable
 
-NEW, SKIP = "new", "skip"
-MAX_ROSTER_OPTIONS = 5000  # In all the lists of one page together.
+BLANK, KEEP = "blank", "keep"
 
 
 @dataclass
@@ -30,131 +35,118 @@ class Destination:
     title: str
     select: Select
     prompt: Prompt | None
-    texts: dict[str, str] = field(default_factory=dict)
+    texts: dict[str, str]
     """By student id."""
 
 
-class Stranger(NamedTuple):
-    """Someone in the upload whose id is in doubt."""
-
+@dataclass
+class Replacement:
+    prompt: Prompt
     code: str
-    name: str
-    select: Select
+    old: str
+    new: str
+
+    def __str__(self) -> str:
+        return f"{self.prompt.label} {self.code}"
 
 
 class EssayPreview(Preview):
-    roles = roles_named(Role.TIME, Role.PROMPT) | {Role.VALUE: gettext_lazy("Essay")}
+    roles = roles_named(ColumnRole.TIME, ColumnRole.PROMPT) | {ColumnRole.VALUE: gettext_lazy("Essay")}
     with_documents = True
 
     def read(self, sources: Sources, choices: Choices) -> Reading:
-        reading, self.titles, self.submissions = essays_in(sources, choices)
+        reading, self.titles, self.submissions = essays_in(sources, choices, limits.MAX_ESSAYS)
+        # Counted now, as other writers wait while `compare` and `store` run.
+        self.lengths = {text: essay_length(text) for each in self.submissions for text in each.answers if text}
+        self.lengths[""] = 0
+        self.changed: list[Replacement] = []
+        # `identify` asks about each of them.
+        reading.questions = [question for question in reading.questions if question.code != "strangers"]
         return reading
 
     def compare(self, exam: Exam) -> None:
         if not self.submissions:
             return
-        self.students = {student.code: student for student in exam.students.all()}
+        self.essays = Essay.objects.filter(prompt__exam=exam)
         self.stored: dict[int, dict[str, str]] = defaultdict(dict)
-        essays = Essay.objects.filter(prompt__exam=exam)
-        for prompt_id, code, text in essays.values_list("prompt", "student__code", "text"):
+        for prompt_id, code, text in self.essays.values_list("prompt", "student__code", "text"):
             self.stored[prompt_id][code] = text
+        self.headings = Headings(exam)
 
-        self._check_names()
-        self.submissions = self._with_absences(self._on_the_roster(self.submissions))
-        self.destinations = self._destinations(list(exam.prompts.all()))
+        self.papers = self._papers(exam)
+        self.destinations = self._destinations()
         self.used = [each for each in self.destinations if each.prompt or each.select.value == NEW]
+        self._settle_empty_rows()
         self._keep_written_essays()
-        marked = set(essays.filter(assignments__scores__isnull=False).values_list("prompt", "student__code"))
-        self._count(marked)
+        self._count()
+        self._ask_about_losses()
+        shown = [each for each in self.destinations if each.select.value != SKIP]
         self.first_rows = [
-            (code, name, [each.texts.get(code) for each in self.destinations if each.select.value != SKIP])
-            for code, name, _answers in self.submissions[:FIRST_ROWS]
+            (code, self.register.names[code], [each.texts.get(code) for each in shown])
+            for code in list(self.papers)[:FIRST_ROWS]
         ]
+        self.fingerprint = digest(
+            [(each.select.value, each.texts) for each in self.used],
+            self.register.outcome,
+            [(each.code, each.old) for each in self.changed],
+            [essay.pk for essay in self.withdrawn],
+        )
 
     def store(self, exam: Exam, actor: User) -> str:
-        keep_id_name(exam, self.id_header)
-        kept_names = {code for code, student in self.students.items() if student.on_roster and student.name}
-        names = {code: "" if code in kept_names else name for code, name, _answers in self.submissions}
-        students = enrol(exam, names)
         added = corrected = 0
-        for destination in self.used:
-            destination.prompt = destination.prompt or add_prompt(exam, question=destination.title or _("Essay"))
-            saved = save_essays(
-                destination.prompt, {students[code]: text for code, text in destination.texts.items()}, actor
-            )
-            added, corrected = added + len(saved.added), corrected + len(saved.corrected)
-        if not added + corrected:
+        touched = {essay.prompt_id: essay.prompt for essay in self.withdrawn}
+        with undoable(exam, self.upload):
+            keep_id_name(exam, self.id_header)
+            students = self.register.save(actor)
+            Event.objects.bulk_create(essay_event(each, actor, Action.ESSAY_DELETED) for each in self.withdrawn)
+            self.essays.filter(pk__in=[essay.pk for essay in self.withdrawn]).delete()
+            for destination in self.used:
+                prompt = destination.prompt or add_prompt(exam, question=destination.title or _("Essay"))
+                destination.prompt = prompt
+                texts = {students[code]: text for code, text in destination.texts.items()}
+                saved = write_essays(prompt, texts, actor, self.lengths.__getitem__)
+                added, corrected = added + len(saved.added), corrected + len(saved.corrected)
+                if saved.added or saved.corrected:
+                    touched[prompt.pk] = prompt
+            self.headings.remember({each.title: each.prompt for each in self.used if each.prompt})
+        for prompt in touched.values():
+            prompt_changed.send(Prompt, prompt=prompt)
+        seat_or_defer(list(touched.values()), added + corrected)
+        if not touched:
             return _("These essays were already here, so none has changed.")
-        return _("Imported: %(added)s new and %(corrected)s changed essays.") % {"added": added, "corrected": corrected}
+        counts = {"added": added, "corrected": corrected + len(self.withdrawn)}
+        return _("Imported: %(added)s new and %(corrected)s changed essays.") % counts
 
-    def _check_names(self) -> None:
-        """A mistyped id, or Moodle's participant number, may happen to be someone else's id."""
-        unlike = [
-            f"{student} ≠ {name}"
-            for code, name, _answers in self.submissions
-            if (student := self.students.get(code)) and student.on_roster and are_unlike(name, student.name)
-        ]
-        if unlike:
-            self.ask(
-                _("The roster has another name for these ids: %(students)s (%(count)s in all).")
-                % {"students": listed(unlike), "count": len(unlike)},
-                _("They are the same student"),
-            )
-
-    def _on_the_roster(self, submissions: list[Submission]) -> list[Submission]:
-        """Ask about each id that the roster lacks, and give the submissions under the ids that were chosen.
-
-        Without a roster any id may be new, so only another spelling of a known one is asked about.
-        """
-        self.strangers: list[Stranger] = []
-        unknown = {code: name for code, name, _answers in submissions if code not in self.students}
-        uploaded = {submission.student_id for submission in submissions}
-        missing = {code: each for code, each in self.students.items() if code not in uploaded}
-        matches = respelled(unknown, missing)
-        if any(student.on_roster for student in self.students.values()):
-            problem = _("These ids are not on the roster: %(ids)s (%(count)s in all).")
-            if unmatched := {code: name for code, name in unknown.items() if code not in matches}:
-                matches |= likely_matches(unmatched, {code: student.name for code, student in missing.items()})
-        else:
-            problem = _("These ids differ from known ones only in case or leading zeros: %(ids)s (%(count)s in all).")
-            unknown = {code: unknown[code] for code in matches}
-        if not unknown:
-            return submissions
-        others = _as_options(list(missing.values())) if len(missing) * len(unknown) <= MAX_ROSTER_OPTIONS else {}
-        standard = {NEW: _("Add as another student"), SKIP: _("Do not import")}
-        chosen = {}
-        for code, name in unknown.items():
-            likely = _as_options([missing[matches[code]]] if code in matches else [])
-            select = self.select(f"student-{digest(code)}", likely | standard | others, next(iter(likely), NEW))
-            self.strangers.append(Stranger(code, name, select))
-            chosen[code] = {NEW: code, SKIP: ""}.get(select.value, select.value[1:])
-        self.ask(
-            problem % {"ids": listed(list(unknown)), "count": len(unknown)}, _("I have checked below who they are")
-        )
-        if twice := [code for code, count in Counter(chosen.values()).items() if code and count > 1]:
+    def _papers(self, exam: Exam) -> dict[str, list[str | None]]:
+        """Each student's answers, under the id that the exam has for them."""
+        claims = [Claim(each.student_id, each.name) for each in self.submissions]
+        self.identify(exam, claims, Source.PAPERS if self.reading.sheet.name else Source.FILE_NAMES)
+        papers: dict[str, list[str | None]] = {}
+        twice = []
+        first_claims: dict[str, Claim] = {}
+        for claim, submission in zip(claims, self.submissions, strict=True):
+            if code := self.register.owners.get(claim):
+                pairs = list(zip(papers.get(code, submission.answers), submission.answers, strict=True))
+                # Rows with one id come in order of time, but nothing says which of two ids was the later.
+                if first_claims.setdefault(code, claim).code != claim.code and any(map(all, pairs)):
+                    twice.append(code)
+                papers[code] = [old if new is None else new or old or "" for old, new in pairs]
+        if twice:
             self.ask(_("More than one id was matched with %(ids)s.") % {"ids": listed(twice)})
-        renamed = [each._replace(student_id=chosen.get(each.student_id, each.student_id)) for each in submissions]
-        return [each for each in renamed if each.student_id]
+        return papers
 
-    def _with_absences(self, submissions: list[Submission]) -> list[Submission]:
-        """A blank paper scores 0 and an absence has no score, but a table shows both as an empty row."""
-        self.empty_count = sum("" in each.answers and not any(each.answers) for each in submissions)
-        self.empty_rows = self.select("empty_rows", {"blank": _("Handed in blank"), SKIP: _("Absent")}, "blank")
-        if self.empty_rows.value != SKIP:
-            return submissions
-        return [
-            each if any(each.answers) else each._replace(answers=[None] * len(each.answers)) for each in submissions
-        ]
-
-    def _destinations(self, prompts: list[Prompt]) -> list[Destination]:
-        by_key = {str(prompt.pk): prompt for prompt in prompts}
+    def _destinations(self) -> list[Destination]:
+        by_key = {str(prompt.pk): prompt for prompt in self.headings.prompts}
         options = {"": _("Choose…"), **by_key, NEW: _("A new prompt"), SKIP: _("Do not import")}
         columns = [
-            {code: text for code, _name, answers in self.submissions if (text := answers[index]) is not None}
+            {code: text for code, answers in self.papers.items() if (text := answers[index]) is not None}
             for index in range(len(self.titles))
         ]
+        guesses = guess_prompts(self.headings, self.titles, columns, self.stored)
+        if len(columns) == 1 and self.form.get("prompt") in by_key:
+            guesses = [self.form.get("prompt", "")]
         destinations: list[Destination] = []
-        for title, texts, guess in zip(self.titles, columns, self._guess_prompts(prompts, columns), strict=True):
+        for title, texts, guess in zip(self.titles, columns, guesses, strict=True):
             select = self.select(f"prompt-{digest(len(destinations), title)}", options, guess)
             destinations.append(Destination(title, select, by_key.get(select.value), texts))
         chosen = [destination.select.value for destination in destinations]
@@ -162,35 +154,30 @@ class EssayPreview(Preview):
             self.ask(_("Choose below which prompt the essays answer."))
         if twice := [prompt.label for key, prompt in by_key.items() if chosen.count(key) > 1]:
             self.ask(_("More than one column goes to %(prompts)s.") % {"prompts": listed(twice)})
+        if by_key and (new := [each.title[:40] or _("Essay") for each in destinations if each.select.value == NEW]):
+            problem = _("These would be new prompts, beside those that the exam has: %(titles)s.")
+            self.ask(problem % {"titles": listed(new)}, _("Create them"))
         return destinations
 
-    def _guess_prompts(self, prompts: list[Prompt], columns: list[dict[str, str]]) -> list[str]:
-        """By the question, by the essays already there, by number, and only then by order."""
-        if len(columns) == 1 and self.form.get("prompt") in [str(prompt.pk) for prompt in prompts]:
-            return [self.form.get("prompt", "")]
-        guesses = []
-        for position, (title, texts) in enumerate(zip(self.titles, columns, strict=True)):
-            number = number_in(title)
-            by_number = [prompt for prompt in prompts if prompt.number == number]
-            by_order = [prompts[position]] if len(prompts) == len(columns) and number is None else []
-            # A question that is new to a prompt full of essays is more likely next week's than a correction.
-            placed = [prompt for prompt in by_number + by_order if is_generic(title) or not self.stored[prompt.pk]]
-            holding = [prompt for prompt in by_number + by_order + prompts if self._holds(prompt, texts)]
-            worded = None if is_generic(title) and number is None else prompt_worded(title, prompts)
-            if not any(texts.values()) and any(any(column.values()) for column in columns):
-                guesses.append(SKIP)  # A column of the template that is yet to be filled in.
-            elif found := ([worded] if worded else holding + placed):
-                guesses.append(str(found[0].pk))
-            else:
-                is_new = not prompts or (all(self.stored[each.pk] for each in prompts) and not is_generic(title))
-                guesses.append(NEW if is_new or (number and not by_number) else "")
-        return guesses
-
-    def _holds(self, prompt: Prompt, texts: dict[str, str]) -> bool:
-        """Whether the prompt has most of these essays already."""
-        stored = self.stored[prompt.pk]
-        same = [stored[code] == text for code, text in texts.items() if len(text) > 10 and stored.get(code)]
-        return sum(same) * 2 > len(same)
+    def _settle_empty_rows(self) -> None:
+        """A blank paper scores 0 and an absence has no score, but a table shows both as an empty row."""
+        empty = {code for code, answers in self.papers.items() if "" in answers and not any(answers)}
+        self.empty_count = len(empty)
+        prompts = [each.prompt for each in self.used if each.prompt and self.stored[each.prompt.pk]]
+        # Once the class is in, a list with one late paper filled in says nothing of the others.
+        were_handed_in = not self.reading.sheet.name or self.reading.columns(ColumnRole.TIME)
+        options = {BLANK: _("Handed in blank"), SKIP: _("Absent"), KEEP: _("Leave them as they are")}
+        name = f"empty_rows{'-later' * bool(prompts)}"
+        self.empty_rows = self.select(name, options, KEEP if prompts and not were_handed_in else BLANK)
+        self.withdrawn: list[Essay] = []
+        if self.empty_rows.value != BLANK:
+            for destination in self.destinations:
+                destination.texts = {code: text for code, text in destination.texts.items() if code not in empty}
+        if self.empty_rows.value == SKIP:
+            blanks = self.essays.filter(
+                prompt__in=prompts, characters=0, assignments=None, mark_revisions=None, decision=None, deduction=None
+            )
+            self.withdrawn = [each for each in blanks.select_related("prompt", "student") if each.student.code in empty]
 
     def _keep_written_essays(self) -> None:
         """A file with only the late submissions filled in must not wipe the others."""
@@ -198,46 +185,64 @@ class EssayPreview(Preview):
             (destination, code)
             for destination in self.used
             for code, text in destination.texts.items()
-            if not text and destination.prompt and self.stored[destination.prompt.pk].get(code)
+            if not self.lengths[text]
+            and destination.prompt
+            and self.stored[destination.prompt.pk].get(code, "").strip()
         ]
         self.wiped_count = len(wiped)
-        options = {"keep": _("Keep the essay that is there"), "replace": _("Make it blank")}
-        self.wiping = self.select("wiping", options, "keep")
-        if self.wiping.value == "keep":
+        options = {KEEP: _("Keep the essay that is there"), "replace": _("Make it blank")}
+        self.wiping = self.select("wiping", options, KEEP)
+        if self.wiping.value == KEEP:
             for destination, code in wiped:
                 del destination.texts[code]
 
-    def _count(self, marked: set[tuple[int, str]]) -> None:
+    def _count(self) -> None:
         counts: Counter[str] = Counter()
-        self.changed, self.changed_and_marked = [], []
+        self.changed = []
         for destination in self.used:
             prompt = destination.prompt or Prompt()
             stored = self.stored[prompt.pk]
             for code, text in destination.texts.items():
-                length = essay_length(text)
+                length = self.lengths[text]
                 state = "new" if code not in stored else "unchanged" if stored[code] == text else "changed"
-                counts.update([state, prompt.length_fault(length) if length else "blank"])
+                counts[state] += 1
+                counts[prompt.length_fault(length) if length else "blank"] += 1
                 if state == "changed":
-                    self.changed.append(f"{prompt.label} {code}")
-                    if (prompt.pk, code) in marked:
-                        self.changed_and_marked.append(self.changed[-1])
+                    self.changed.append(Replacement(prompt, code, stored[code], text))
         self.figures = {
-            str(self.upload.exam.words.students): len(self.submissions),
+            str(self.upload.exam.words.students): len(self.papers),
             _("New essays"): counts["new"],
             _("Changed"): counts["changed"],
             _("Unchanged"): counts["unchanged"],
             _("Blank"): counts["blank"],
             _("Over the character limit"): counts["over"],
         }
-        if self.changed_and_marked:
-            self.ask(
-                _("Essays that are already marked would change: %(essays)s (%(count)s in all).")
-                % {"essays": listed(self.changed_and_marked), "count": len(self.changed_and_marked)},
-                _("Correct them, and keep their marks"),
-            )
-        names = [submission[:2] for submission in self.submissions]
-        self.fingerprint = digest([(each.select.value, each.texts) for each in self.used], names, self.changed)
 
-
-def _as_options(students: list[Student]) -> dict[str, str]:
-    return {f"={student.code}": str(student) for student in students}
+    def _ask_about_losses(self) -> None:
+        replaced = [each for each in self.changed if each.old]
+        is_marked = Q(assignments__scores__isnull=False) | Q(decision__scores__isnull=False)
+        marked = set(self.essays.filter(is_marked).values_list("prompt", "student__code")) if replaced else set()
+        self.changed_and_marked = [each for each in replaced if (each.prompt.pk, each.code) in marked]
+        self.ask_about(
+            self.changed_and_marked,
+            _("Essays that are already marked would change: %(items)s (%(count)s in all)."),
+            _("Correct them, and keep their marks"),
+        )
+        self.ask_about(
+            [each for each in replaced if (each.prompt.pk, each.code) not in marked],
+            _("The text of these essays would be replaced: %(items)s (%(count)s in all)."),
+            _("Replace it, as shown below"),
+        )
+        self.ask_about(
+            self.withdrawn,
+            _("These blank papers would become absences: %(items)s (%(count)s in all)."),
+            _("They handed nothing in"),
+        )
+        self.ask_about(
+            [column.header[:40] for column in unread_prose(self.reading)],
+            _(
+                "These columns hold sentences, but would not be imported: %(items)s. "
+                "If they are answers, set them to Essay below."
+            ),
+            _("Leave these out"),
+        )

@@ -3,87 +3,48 @@
 Nothing but the files is kept between requests. Each one reads them again, with the choices that the form sends.
 """
 
-import hashlib
-import re
 from abc import ABC, abstractmethod
-from collections import defaultdict
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
-from html import escape
+from collections.abc import Mapping
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 from django.utils.datastructures import MultiValueDict
-from django.utils.safestring import SafeString
 from django.utils.translation import gettext, gettext_lazy
 
 from essaygrader.accounts.models import User
 from essaygrader.exams.models import Exam
 from essaygrader.exams.words import id_name_in
-from essaygrader.formats.errors import Message
-from essaygrader.formats.headers import Meaning
+from essaygrader.formats.file_names import parts_of
+from essaygrader.formats.headers import HeaderKind
 from essaygrader.formats.reading import Choices, Reading
-from essaygrader.formats.sheets import Role
+from essaygrader.formats.sheets import ColumnRole
 from essaygrader.formats.sources import Sources, open_upload
+from essaygrader.formats.student_files import example_path
 from essaygrader.formats.tables import column_letter
+from essaygrader.intake.identity import Claim, Register, Source
 from essaygrader.intake.models import Upload
+from essaygrader.intake.selects import Select, choose, digest, listed
 
 FIRST_ROWS = 5
 ROLE_NAMES = {
-    Role.IGNORED: gettext_lazy("Not imported"),
-    Role.ID: gettext_lazy("Student ID"),
-    Role.NAME: gettext_lazy("Name"),
-    Role.TIME: gettext_lazy("Time submitted"),
-    Role.PROMPT: gettext_lazy("Which prompt"),
-    Role.RATER: gettext_lazy("Which rater"),
+    ColumnRole.IGNORED: gettext_lazy("Not imported"),
+    ColumnRole.ID: gettext_lazy("Student ID"),
+    ColumnRole.NAME: gettext_lazy("Name"),
+    ColumnRole.TIME: gettext_lazy("Time submitted"),
+    ColumnRole.PROMPT: gettext_lazy("Which prompt"),
+    ColumnRole.RATER: gettext_lazy("Which rater"),
 }
 PARTS_OF_A_FILE = {
-    Meaning.STUDENT_ID: gettext_lazy("Number in the file name"),
-    Meaning.FULL_NAME: gettext_lazy("Words in the file name"),
-    Meaning.PROMPT: gettext_lazy("Prompt in the file name"),
-    Meaning.OTHER: gettext_lazy("Folder"),
-    Meaning.FINISHED: gettext_lazy("Time saved"),
-    Meaning.ANSWER: gettext_lazy("Text of the file"),
+    HeaderKind.STUDENT_ID: gettext_lazy("Number in the file name"),
+    HeaderKind.FULL_NAME: gettext_lazy("Words in the file name"),
+    HeaderKind.PROMPT: gettext_lazy("Prompt in the file name"),
+    HeaderKind.OTHER: gettext_lazy("Folder"),
+    HeaderKind.FINISHED: gettext_lazy("Time saved"),
+    HeaderKind.ANSWER: gettext_lazy("Text of the file"),
 }
 
 
-def digest(*values: object) -> str:
-    return hashlib.sha256(repr(values).encode()).hexdigest()[:16]
-
-
-def listed(items: list[Any]) -> str:
-    """The first few of what may be thousands."""
-    return Message("%(items)s", items=items).render(gettext)
-
-
-def respelled(codes: Iterable[str], known: Iterable[str]) -> dict[str, str]:
-    """For each id, the one known id that differs from it only in letter case or in zeros that Excel drops."""
-
-    def plain(code: str) -> str:
-        return re.sub(r"^0+(?=\d)", "", code.casefold())
-
-    spellings = defaultdict(list)
-    for code in known:
-        spellings[plain(code)].append(code)
-    return {code: alike[0] for code in codes if len(alike := spellings[plain(code)]) == 1}
-
-
-@dataclass
-class Select:
-    """A drop-down list. Django's own widget takes seconds to draw the thousands that a large class may need."""
-
-    name: str
-    options: Mapping[str, Any]
-    value: str
-
-    def markup(self) -> str:
-        options = (
-            f'<option value="{escape(key)}"{" selected" * (key == self.value)}>{escape(str(label))}</option>'
-            for key, label in self.options.items()
-        )
-        return SafeString("".join(options))
-
-
-class Check(NamedTuple):
+class Confirmation(NamedTuple):
     """A question as the page shows it. Its key changes with its wording, so a tick answers only what was asked."""
 
     key: str
@@ -95,17 +56,20 @@ class Check(NamedTuple):
 class Preview(ABC):
     """Reads an upload. `compare` then sets it against the exam, and `store` imports what `compare` found."""
 
-    roles: Mapping[Role, Any]
+    roles: Mapping[ColumnRole, Any]
     with_documents = False
 
     def __init__(self, upload: Upload, form: MultiValueDict[str, str]) -> None:
         self.upload, self.form = upload, form
-        self.checks: list[Check] = []
+        self.checks: list[Confirmation] = []
         self.figures: dict[str, int] = {}
         self.fingerprint = ""
         """Stands for what would be stored, so that nothing is imported but what the teacher was shown."""
         sources = open_upload(upload.files, upload.exam.language, with_documents=self.with_documents)
-        self.reading = self.read(sources, self._choices())
+        self.example_path = example_path(sources.documents) if sources.documents else ""
+        known_ids = set(upload.exam.students.values_list("code", flat=True)) if sources.documents else ()
+        choices = replace(self._choices(), id_part=_number(self.id_parts.value), known_ids=known_ids)
+        self.reading = self.read(sources, choices)
         self.is_table = self.reading.sheet_index < len(sources.tables)
         for question in self.reading.questions:
             self.ask(question.problem.render(gettext), question.offer.render(gettext) if question.offer else "")
@@ -123,11 +87,32 @@ class Preview(ABC):
     def ask(self, problem: str, offer: str = "") -> None:
         """Hold the import back until the offer is ticked. Without an offer, the problem itself must go."""
         key = digest(problem, offer)
-        self.checks.append(Check(key, problem, offer, bool(offer) and key in self.form.getlist("accept")))
+        self.checks.append(Confirmation(key, problem, offer, bool(offer) and key in self.form.getlist("accept")))
+
+    def ask_about(self, items: list[Any], problem: str, offer: str = "") -> None:
+        """The same for a problem that lists its `items`, if there are any."""
+        if items:
+            self.ask(problem % {"items": listed(items), "count": len(items)}, offer)
 
     def select(self, name: str, options: Mapping[str, Any], default: str) -> Select:
-        chosen = self.form.get(name, "")
-        return Select(name, options, chosen if chosen and chosen in options else default if default in options else "")
+        return choose(self.form, name, options, default)
+
+    def identify(self, exam: Exam, claims: list[Claim], source: Source) -> None:
+        """Make the `register`, and hold the import back until its doubts and its renamings are confirmed."""
+        register = self.register = Register(exam, claims, self.form, source)
+        self.other_names = [f"{doubt.holder} ≠ {doubt.claim.name}" for doubt in register.doubts if doubt.holder]
+        unknown = [doubt.claim.code for doubt in register.doubts if not doubt.holder]
+        is_open = any(not doubt.select.value for doubt in register.doubts)
+        offer = "" if is_open else gettext("I have checked below who they are")
+        problem = gettext("These ids come with another name than they have so far: %(items)s (%(count)s in all).")
+        self.ask_about(self.other_names, problem, offer)
+        if register.expects_known_ids:
+            problem = gettext("These ids are not on the roster: %(items)s (%(count)s in all).")
+        else:
+            problem = gettext("These ids may be students who are here under another id: %(items)s (%(count)s in all).")
+        self.ask_about(unknown, problem, offer)
+        problem = gettext("These students' names or ids would change: %(items)s (%(count)s in all).")
+        self.ask_about([f"{old} → {new}" for old, new in register.changes], problem, gettext("Change them"))
 
     @property
     def is_blocked(self) -> bool:
@@ -139,7 +124,7 @@ class Preview(ABC):
 
     @property
     def id_header(self) -> str:
-        return next((column.header for column in self.reading.columns(Role.ID) if self.is_table), "")
+        return next((column.header for column in self.reading.columns(ColumnRole.ID) if self.is_table), "")
 
     @property
     def id_heading(self) -> str:
@@ -153,6 +138,12 @@ class Preview(ABC):
         return Select("sheet", names, str(self.reading.sheet_index))
 
     @property
+    def id_parts(self) -> Select:
+        """Where students' own files are read, the teacher may point at the id in one file's name."""
+        parts = {str(index): part for index, part in enumerate(parts_of(self.example_path))}
+        return self.select("id_part", {"auto": gettext("Work it out for each file")} | parts, "auto")
+
+    @property
     def header_rows(self) -> Select:
         sheet = self.reading.sheet
         numbers = sorted({sheet.header_row, *(row.number for row in sheet.above + sheet.rows[:10])})
@@ -162,35 +153,39 @@ class Preview(ABC):
     @property
     def columns(self) -> list[dict[str, Any]]:
         sheet, options = self.reading.sheet, {role.value: name for role, name in self.roles.items()}
-        options[Role.ID.value] = self.id_heading
+        options[ColumnRole.ID.value] = self.id_heading
         return [
             {
                 "letter": column_letter(column.index) if sheet.name else "",
-                "header": column.header if sheet.name else PARTS_OF_A_FILE[column.meaning or Meaning.OTHER],
+                "header": column.header if sheet.name else PARTS_OF_A_FILE[column.meaning or HeaderKind.OTHER],
                 "sample": [cell[:100] for cell in column.sample[:3]],
-                "role": Select(f"column-{column.index}", options, self.reading.roles.get(column.index, Role.IGNORED)),
+                "role": Select(
+                    f"column-{column.index}", options, self.reading.roles.get(column.index, ColumnRole.IGNORED)
+                ),
             }
             for column in sheet.columns
             if sheet.name or column.sample or column.index in self.reading.roles
         ]
 
     def _choices(self) -> Choices:
-        """Another sheet has a header of its own, and another header has columns of its own."""
+        """Another sheet has a header of its own, and another header or id has columns of its own."""
         sheet, header_row = (_number(self.form.get(name, "")) for name in ("sheet", "header_row"))
         if self.form.get("sheet") != self.form.get("shown_sheet"):
             return Choices(sheet)
-        if sheet is None or self.form.get("header_row") != self.form.get("shown_header_row"):
+        if sheet is None or any(
+            self.form.get(name) != self.form.get(f"shown_{name}") for name in ("header_row", "id_part")
+        ):
             return Choices(sheet, header_row)
         roles = {
-            index: Role(str(role))
+            index: ColumnRole(str(role))
             for name, role in self.form.dict().items()
             if name.startswith("column-") and (index := _number(name[7:])) is not None and role in self.roles
         }
         return Choices(sheet, header_row, roles)
 
 
-def roles_named(*roles: Role) -> dict[Role, Any]:
-    return {role: ROLE_NAMES[role] for role in (Role.IGNORED, Role.ID, Role.NAME, *roles)}
+def roles_named(*roles: ColumnRole) -> dict[ColumnRole, Any]:
+    return {role: ROLE_NAMES[role] for role in (ColumnRole.IGNORED, ColumnRole.ID, ColumnRole.NAME, *roles)}
 
 
 def _number(text: str) -> int | None:

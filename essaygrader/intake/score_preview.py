@@ -15,14 +15,15 @@ from essaygrader.formats.headers import fold, simplify
 from essaygrader.formats.reading import Choices, Reading, read
 from essaygrader.formats.records import Record
 from essaygrader.formats.scores import parse_mark, scores_on
-from essaygrader.formats.sheets import Column, Role
+from essaygrader.formats.sheets import Column, ColumnRole
 from essaygrader.formats.sources import Sources
-from essaygrader.intake.destinations import number_in, prompt_worded
-from essaygrader.intake.preview import FIRST_ROWS, Preview, Select, digest, listed, respelled, roles_named
+from essaygrader.intake.destinations import Headings, number_in
+from essaygrader.intake.identity import Claim, Source
+from essaygrader.intake.preview import FIRST_ROWS, Preview, roles_named
+from essaygrader.intake.selects import SKIP, Select, digest, listed
 from essaygrader.marking.models import Assignment
 from essaygrader.marking.paper_scores import enter_paper_marks, plan_paper_marks
 
-SKIP = "skip"
 MAX_SERIES = 600
 SEAT = re.compile(r"(?:採点者|評価者|rater|marker)[ _]?([12])(?!\d)")
 USUAL_NAMES = {"comprehension": "理解", "logic": "論理", "validity": "妥当", "writing": "文[書章]", "overall": "総合"}
@@ -39,14 +40,17 @@ class Series(NamedTuple):
 
 
 class ScorePreview(Preview):
-    roles = roles_named(Role.TIME, Role.PROMPT, Role.RATER) | {Role.VALUE: gettext_lazy("Score")}
+    roles = roles_named(ColumnRole.TIME, ColumnRole.PROMPT, ColumnRole.RATER) | {
+        ColumnRole.VALUE: gettext_lazy("Score")
+    }
 
     def read(self, sources: Sources, choices: Choices) -> Reading:
         names = [axis.name for prompt in self.upload.exam.prompts.all() for axis in prompt.axes]
         return read(sources, scores_on(names), choices)
 
     def compare(self, exam: Exam) -> None:
-        self.prompts = {prompt.pk: prompt for prompt in exam.prompts.all()}
+        self.headings = Headings(exam)
+        self.prompts = {prompt.pk: prompt for prompt in self.headings.prompts}
         self.raters = {rater.user_id: rater.user for rater in exam.raters.select_related("user")}
         if not (self.prompts and self.raters):
             self.ask(_("Add the prompts, the essays and the raters first: each score is entered in a rater's name."))
@@ -69,7 +73,7 @@ class ScorePreview(Preview):
         found = [
             (prompt, rater, column, records)
             for (prompt, rater), records in groups.items()
-            for position, column in enumerate(self.reading.columns(Role.VALUE))
+            for position, column in enumerate(self.reading.columns(ColumnRole.VALUE))
             if any(record.values[position] for record in records)
         ]
         if len(found) > MAX_SERIES:
@@ -89,7 +93,7 @@ class ScorePreview(Preview):
 
     def _guess_axis(self, label: str, header: str) -> str:
         prompts, number = list(self.prompts.values()), number_in(label or header)
-        prompt = prompt_worded(label, prompts) or next((each for each in prompts if each.number == number), None)
+        prompt = self.headings.named(label) or self.headings.numbered(label or header)
         if not prompt and not label and number is None:
             chosen = [each for each in prompts if len(prompts) == 1 or str(each.pk) == self.form.get("prompt")]
             prompt = next(iter(chosen), None)
@@ -118,7 +122,7 @@ class ScorePreview(Preview):
 
     def _marks(self, exam: Exam, used: list[Series]) -> dict[Essay, dict[int, Scores]]:
         """Each essay's scores by rater id. What cannot be entered is asked about."""
-        essays = self._essays(exam)
+        essays, owners = self._essays(exam), self._owners(exam)
         assignments = Assignment.objects.filter(essay__prompt__exam=exam).values_list("essay", "seat", "rater")
         seated = {(essay_id, f"seat-{seat}"): rater_id for essay_id, seat, rater_id in assignments}
         given: dict[tuple[int, int], Scores] = defaultdict(dict)
@@ -135,7 +139,7 @@ class ScorePreview(Preview):
                         faults.append(error)
                 if (score := parsed.get(cell)) is None:
                     continue
-                if not (essay := essays.get((prompt.id, record.student_id))):
+                if not (essay := essays.get((prompt.id, owners.get(Claim(record.student_id, record.name), "")))):
                     no_essay[prompt.id, record.student_id] = f"{prompt.label} {record.student_id}"
                 elif not (rater_id := int(who) if who.isdecimal() else seated.get((essay.id, who))):
                     no_rater[essay] = essay
@@ -170,15 +174,17 @@ class ScorePreview(Preview):
         return marks
 
     def _essays(self, exam: Exam) -> dict[tuple[int, str], Essay]:
-        """The written essays, by prompt id and by student id as the file spells it."""
+        """The written essays, by prompt id and student id."""
         essays = {}
         for essay in Essay.objects.filter(prompt__exam=exam).written().select_related("student").defer("text"):
             essay.prompt = self.prompts[essay.prompt_id]
             essays[essay.prompt_id, essay.student.code] = essay
-        codes = set(exam.students.values_list("code", flat=True))
-        for code, known in respelled({record.student_id for record in self.reading.records} - codes, codes).items():
-            essays |= {(pk, code): essays[pk, known] for pk in self.prompts if (pk, known) in essays}
         return essays
+
+    def _owners(self, exam: Exam) -> dict[Claim, str]:
+        claims = [Claim(record.student_id, record.name) for record in self.reading.records]
+        self.identify(exam, claims, Source.SCORES)
+        return self.register.owners
 
     def _plan(self, exam: Exam, marks: dict[Essay, dict[int, Scores]]) -> None:
         plan = self.plan = plan_paper_marks(exam, marks, self.upload.user)

@@ -26,8 +26,11 @@ def allocate_new_essays(prompt: Prompt, essays: bool = False, **kwargs: Any) -> 
         allocate(prompt)
 
 
-def allocate(prompt: Prompt) -> None:
-    """Give every empty seat to whoever has the fewest of this prompt's essays. A decided essay needs no one."""
+def allocate(prompt: Prompt, most: int | None = None) -> int:
+    """Give every empty seat to whoever has the fewest of this prompt's essays. A decided essay needs no one.
+
+    It says how many essays it gave raters to, and stops at `most`.
+    """
     with changing(prompt.exam_id) as exam:
         Assignment.objects.filter(essay__prompt=prompt, essay__characters=0).unconfirmed().filter(
             draft__isnull=True
@@ -42,8 +45,10 @@ def allocate(prompt: Prompt) -> None:
         essays = list(undecided.values_list("pk", "second_reading__is_needed"))
         # Half-seated essays leave the least choice, so they go first.
         essays.sort(key=lambda essay: -len(seated[essay[0]]))
-        new = []
+        new, served = [], 0
         for essay, second_needed in essays:
+            if served == most:
+                break
             taken = seated[essay]
             empty = [seat for seat in (1, 2) if seat not in taken][
                 : max(0, raters_needed(exam, second_needed) - len(taken))
@@ -52,9 +57,11 @@ def allocate(prompt: Prompt) -> None:
             # Ties fall at random, so that everyone is paired with everyone.
             chosen = heapq.nsmallest(len(empty), free, key=lambda rater: (load[rater], random.random()))
             load.update(chosen)
+            served += bool(chosen)
             pairs = zip(empty, sorted(chosen), strict=False)
             new += [Assignment(essay_id=essay, seat=seat, rater_id=rater) for seat, rater in pairs]
         Assignment.objects.bulk_create(new)
+    return served
 
 
 def reallocate(exam: Exam) -> None:

@@ -4,7 +4,7 @@ from essaygrader.formats.archives import File
 from essaygrader.formats.errors import FormatError
 from essaygrader.formats.essays import essays_in
 from essaygrader.formats.reading import Choices
-from essaygrader.formats.sheets import Role
+from essaygrader.formats.sheets import ColumnRole
 from essaygrader.formats.sources import open_upload
 from tests.formats.builders import answers_of, essays_of, ods, xlsx, zipped
 
@@ -164,7 +164,7 @@ def test_a_paste_without_a_header_is_guessed_and_asked_about():
 
 def test_the_users_choice_of_columns_wins():
     sources = open_upload([File("a.csv", "甲,乙\nあ,い\n".encode())])
-    essays = essays_in(sources, Choices(header_row=0, roles={1: Role.ID, 0: Role.VALUE}))
+    essays = essays_in(sources, Choices(header_row=0, roles={1: ColumnRole.ID, 0: ColumnRole.VALUE}))
     assert essays.submissions == [("乙", "", ["甲"]), ("い", "", ["あ"])]
 
 

@@ -36,4 +36,4 @@ def test_the_same_name(name, other, expected):
     ],
 )
 def test_likely_match(code, name, expected):
-    assert likely_matches({code: name}, ROSTER).get(code) == expected
+    assert likely_matches([(code, name)], ROSTER, by_slips=True) == [expected]

@@ -4,20 +4,20 @@ from essaygrader.formats.archives import File
 from essaygrader.formats.errors import FormatError
 from essaygrader.formats.reading import Choices, read
 from essaygrader.formats.scores import parse_mark, read_agreement_table, scores_on
-from essaygrader.formats.sheets import Role
+from essaygrader.formats.sheets import ColumnRole
 from essaygrader.formats.sources import open_upload
-from essaygrader.formats.tables import Row
+from essaygrader.formats.tables import TableRow
 
 
 @pytest.mark.parametrize(("text", "mark"), [("４", 4), (" 3.0 ", 3), ("5点", 5), ("③", 3), ("", None), ("－", None)])
 def test_marks(text, mark):
-    assert parse_mark(Row(7, ["", text]), 1, 1, 5) == mark
+    assert parse_mark(TableRow(7, ["", text]), 1, 1, 5) == mark
 
 
 @pytest.mark.parametrize("text", ["6", "0", "2.5", "良", "1,000", "3/5", "inf"])
 def test_a_bad_mark_names_its_cell(text):
     with pytest.raises(FormatError, match="cell B7"):
-        parse_mark(Row(7, ["", text]), 1, 1, 5)
+        parse_mark(TableRow(7, ["", text]), 1, 1, 5)
 
 
 @pytest.mark.parametrize(
@@ -29,7 +29,7 @@ def test_a_bad_mark_names_its_cell(text):
 )
 def test_merged_headers_are_read_as_one(header):
     reading = read(open_upload([File("a.csv", f"{header}\n001,1,2,3,4,10".encode())]), scores_on([]), Choices())
-    headers = [column.header for column in reading.columns(Role.VALUE)]
+    headers = [column.header for column in reading.columns(ColumnRole.VALUE)]
     assert headers == ["佐藤 理解力", "佐藤 論理性", "鈴木 理解力", "鈴木 論理性"]
     assert [record.values for record in reading.records] == [["1", "2", "3", "4"]]
 

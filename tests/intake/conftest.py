@@ -1,7 +1,11 @@
+from pathlib import Path
+
 import pytest
 from bs4 import BeautifulSoup
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
+
+SAMPLES = Path(__file__).parent / "samples"
 
 
 class PreviewPage:
@@ -32,6 +36,13 @@ class PreviewPage:
             fields[select["name"]] = (select.find(selected=True) or select.option)["value"]
         return fields
 
+    @property
+    def questions(self):
+        return [each.text for each in self.soup.select("#preview .notice:is(.warning, .error) p")]
+
+    def answer(self, prefix, value):
+        return self.change(dict.fromkeys(self.selects(prefix), value))
+
     def change(self, changes):
         return self.show(self.client.post(self.url, self.fields() | changes, follow=True))
 
@@ -50,3 +61,8 @@ def upload(exam, teacher, client_of):
         return PreviewPage(client, client.post(url, {"files": file}, follow=True))
 
     return send
+
+
+@pytest.fixture
+def sample(upload):
+    return lambda name, **query: upload((SAMPLES / name).read_bytes(), name, **query)

@@ -90,7 +90,8 @@ def test_a_blank_replaces_an_essay_only_when_asked_to(exam, prompt, upload):
     add_essays(prompt, [A])
     upload(f"id,text\nS0001,\nS0002,{B}").confirm()
     assert stored(exam) == {(1, "S0001"): A, (1, "S0002"): B}
-    upload("id,text\nS0001,").change({"wiping": "replace"}).confirm()
+    page = upload("id,text\nS0001,").change({"empty_rows-later": "blank"}).change({"wiping": "replace"})
+    page.confirm(tick=True)
     assert stored(exam)[1, "S0001"] == ""
 
 
@@ -108,7 +109,8 @@ def test_the_full_export_is_read_back_unchanged(exam, teacher, raters, upload, l
     with translation.override(language):
         rows = list(full_table(list(exam.prompts.all()), teacher))
     for page in (upload(write_csv(rows)), upload(write_xlsx({"A": rows}), "a.xlsx")):
-        assert [page.figures[count] for count in ("New essays", "Changed", "Unchanged")] == [0, 0, 4]
+        assert [page.figures[count] for count in ("New essays", "Changed")] == [0, 0]
+        assert page.figures["Unchanged"] + page.response.context["preview"].empty_count == 4
 
 
 def test_what_changed_since_the_preview_is_shown_before_it_is_overwritten(exam, prompt, upload):
@@ -133,12 +135,12 @@ def test_a_double_click_creates_a_prompt_once(exam, upload, monkeypatch):
 
 
 def test_an_import_is_all_or_nothing(exam, upload, monkeypatch):
-    def fail_on_the_second(prompt, *arguments, save=essay_preview.save_essays):
+    def fail_on_the_second(prompt, *arguments, save=essay_preview.write_essays):
         if prompt.number == 2:
             raise OSError("The disk is full.")
         return save(prompt, *arguments)
 
-    monkeypatch.setattr(essay_preview, "save_essays", fail_on_the_second)
+    monkeypatch.setattr(essay_preview, "write_essays", fail_on_the_second)
     with pytest.raises(OSError, match="disk"):
         upload(f"id,解答1,解答2\n1,{A},{B}").confirm()
     assert not exam.prompts.exists()
@@ -148,9 +150,9 @@ def test_an_import_is_all_or_nothing(exam, upload, monkeypatch):
 def test_an_id_that_is_not_on_the_roster_is_asked_about(exam, prompt, upload):
     upload("学籍番号,氏名\n00123,山田 太郎\n00124,鈴木 花子", kind="roster").confirm()
     page = upload(f"学籍番号,氏名,解答\n123,やまだ,{A}\n99999,中村,{B}").confirm()
-    assert page.chosen("student-") == ["=00123", "new"]
+    assert page.chosen("student-") == ["", "new"]
     assert not stored(exam)
-    page.change({page.selects("student-")[1]: "=00123"}).confirm(tick=True)
+    page.answer("student-", "=00123").confirm(tick=True)
     assert "More than one id was matched with 00123" in page.text
     page.change({page.selects("student-")[1]: "skip"}).confirm(tick=True)
     assert stored(exam) == {(1, "00123"): A}
@@ -158,14 +160,14 @@ def test_an_id_that_is_not_on_the_roster_is_asked_about(exam, prompt, upload):
 
 
 def test_someone_elses_id_is_asked_about(exam, prompt, upload):
-    upload("学籍番号,氏名\n001,山田 太郎\n002,佐藤 葵", kind="roster").confirm()
+    upload("学籍番号,氏名\n001,山田\n002,佐藤 葵", kind="roster").confirm()
     assert "002 佐藤 葵 ≠ 鈴木 (1 in all)" in upload(CLASS).text
 
 
 def test_ids_that_lost_their_zeros_or_case_do_not_become_a_second_class(exam, prompt, upload):
     upload("学籍番号,答案\n00123,最初の答案である。\nAB124,二つ目の答案である。").confirm()
     page = upload("学籍番号,答案\n123,直した答案である。\nab124,二つ目の答案である。\n00125,遅れた答案である。")
-    assert "only in case or leading zeros: 123, ab124" in page.text
+    assert "under another id: 123, ab124" in page.text
     page.confirm(tick=True)
     assert list(exam.students.values_list("code", flat=True)) == ["00123", "00125", "AB124"]
     assert prompt.essays.get(student__code="00123").text == "直した答案である。"

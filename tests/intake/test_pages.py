@@ -77,7 +77,9 @@ def test_templates_can_be_filled_in_and_uploaded(exam, prompt, essays, teacher, 
 
     def send(kind, cells):
         header, *rows = template(kind)
-        upload(write_xlsx({"A": [header, *(row + cells for row in rows)]}), "a.xlsx", kind=kind).confirm()
+        upload(write_xlsx({"A": [header, *(row + cells for row in rows)]}), "a.xlsx", kind=kind).confirm(
+            kind == "essays"
+        )
 
     send("roster", [])
     send("essays", ["書き直した答案である。"])

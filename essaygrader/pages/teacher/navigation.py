@@ -35,7 +35,7 @@ class Stage(NamedTuple):
 
 
 def stages_of(exam: Exam) -> list[Stage]:
-    of_prompts = "add_prompt prompt edit_prompt delete_prompt add_reference edit_reference"
+    of_prompts = "add_prompt order_prompts prompt edit_prompt delete_prompt add_reference edit_reference"
     marking = [
         Page(_("Raters"), "teacher:raters", "invite add_colleague reassign"),
         # With one rater there are no disputes, but still essays on hold or corrected after marking.
@@ -50,7 +50,7 @@ def stages_of(exam: Exam) -> list[Stage]:
         ),
         Stage(
             pgettext("stage", "Papers"),
-            [Page(_("Upload"), "teacher:upload", "preview essays essay add_essay edit_essay")],
+            [Page(_("Upload"), "teacher:upload", "preview undo_import essays essay add_essay edit_essay")],
         ),
         Stage(pgettext("stage", "Mark"), marking),
         Stage(

@@ -6,7 +6,7 @@ from django.views.decorators.http import require_POST
 
 from essaygrader.exams.essays import delete_essay, use_as_model_answer
 from essaygrader.exams.locking import require_unlocked
-from essaygrader.intake.typing_in import ClashError, add_essay, correct_essay
+from essaygrader.intake.typing_in import ClashError, WhoseError, add_essay, correct_essay
 from essaygrader.pages.lookups import teachers_essay, teachers_prompt
 from essaygrader.pages.request import Request
 from essaygrader.pages.teacher.papers.forms import EssayForm
@@ -18,13 +18,13 @@ def add(request: Request, prompt_id: int) -> HttpResponse:
     form = EssayForm(prompt.exam, request.POST or None, initial={"code": request.GET.get("code")})
     if form.is_valid():
         try:
-            student = add_essay(prompt, request.user, **form.cleaned_data)
+            student = add_essay(prompt, request.user, request.POST, **form.cleaned_data)
         except ClashError as error:
             form.add_error(None, str(error))
+        except WhoseError as error:
+            form.ask_whose(error.doubt)
         else:
             messages.success(request, _("The essay of %(student)s was added.") % {"student": student})
-            if not student.on_roster and prompt.exam.students.filter(on_roster=True).exists():
-                messages.warning(request, _("%(id)s is not on the roster. Check the id.") % {"id": student.code})
             return redirect("teacher:add_essay" if "another" in request.POST else "teacher:essays", prompt.pk)
     return render(request, "teacher/papers/essay_form.html", {"prompt": prompt, "form": form})
 
@@ -37,9 +37,11 @@ def edit(request: Request, essay_id: int) -> HttpResponse:
     if form.is_valid():
         try:
             is_current = request.POST.get("revision") == str(essay.revision)
-            correct_essay(essay, request.user, is_current, **form.cleaned_data)
+            correct_essay(essay, request.user, request.POST, is_current, **form.cleaned_data)
         except ClashError as error:
             form.add_error(None, str(error))
+        except WhoseError as error:
+            form.ask_whose(error.doubt)
         else:
             messages.success(request, _("Saved."))
             if essay.characters and not form.cleaned_data["text"].strip() and essay.assignments.confirmed().exists():

@@ -18,15 +18,19 @@ from essaygrader.formats.errors import FormatError, gettext_noop
 from essaygrader.formats.writing import write_xlsx
 from essaygrader.intake.blank_forms import rows_to_fill
 from essaygrader.intake.essay_preview import EssayPreview
-from essaygrader.intake.models import Upload
+from essaygrader.intake.models import LastImport, Upload
 from essaygrader.intake.preview import Preview
 from essaygrader.intake.roster_preview import RosterPreview
 from essaygrader.intake.score_preview import ScorePreview
+from essaygrader.intake.seating import seat_waiting_essays
+from essaygrader.intake.undo import CannotUndoError, figures, obstacle, undo_import
 from essaygrader.pages.lookups import teachers_exam
 from essaygrader.pages.request import Request
+from essaygrader.pages.teacher.settings.event_wording import text_change
 from essaygrader.results.exports.files import CONTENT_TYPES
 
 PREVIEWS: dict[str, type[Preview]] = {"essays": EssayPreview, "roster": RosterPreview, "scores": ScorePreview}
+CHANGES_SHOWN = 200
 
 
 def start(request: Request, exam_id: int) -> HttpResponse:
@@ -46,6 +50,7 @@ def start(request: Request, exam_id: int) -> HttpResponse:
             query = {"prompt": request.GET["prompt"]} if "prompt" in request.GET else None
             return redirect(reverse("teacher:preview", args=[exam.pk, upload.pk], query=query))
     context = {"exam": exam, "kind": kind, "kinds": Upload.Kind.choices, "error": error, "limits": limits}
+    context["last_import"] = LastImport.objects.filter(exam=exam).only("file_name", "at").first()
     if kind == Upload.Kind.ROSTER:
         context["roster"] = exam.students.filter(on_roster=True).aggregate(
             size=Count("pk", distinct=True), absent=Count("pk", filter=Q(essays=None))
@@ -78,11 +83,32 @@ def preview(request: Request, exam_id: int, upload_id: UUID) -> HttpResponse:
             if shown.is_confirmed:
                 messages.success(request, shown.store(exam, request.user))
                 upload.delete()
-                return _after_import(request, exam, shown)
+        if shown.is_confirmed:
+            seat_waiting_essays(exam.pk)
+            return _after_import(request, exam, shown)
     else:
         shown.compare(exam)
     context = {"exam": exam, "preview": shown, "was_refused": "import" in request.POST}
+    if isinstance(shown, EssayPreview):
+        context["changes"] = [text_change(str(each), each.old, each.new) for each in shown.changed[:CHANGES_SHOWN]]
     return render(request, f"teacher/papers/preview_{upload.kind}.html", context)
+
+
+def undo(request: Request, exam_id: int) -> HttpResponse:
+    exam = teachers_exam(request, exam_id)
+    require_unlocked(exam)
+    if request.method == "POST":
+        try:
+            undo_import(exam, request.POST.get("import", ""), request.user)
+        except CannotUndoError as error:
+            messages.warning(request, str(error))
+        else:
+            messages.success(request, _("The import was undone."))
+        return redirect("teacher:upload", exam.pk)
+    context: dict[str, object] = {"exam": exam}
+    if last := LastImport.objects.filter(exam=exam).first():
+        context |= {"last_import": last, "figures": figures(last), "obstacle": obstacle(last)}
+    return render(request, "teacher/papers/undo.html", context)
 
 
 def template(request: Request, exam_id: int) -> HttpResponse:

@@ -8,6 +8,7 @@ from django.utils.translation import gettext as _
 from essaygrader.autoscore.inputs import can_score
 from essaygrader.exams.authoring import add_prompt, change_prompt, delete_prompt
 from essaygrader.exams.locking import require_unlocked
+from essaygrader.exams.ordering import move_prompt
 from essaygrader.marking.models import Assignment
 from essaygrader.pages.lookups import teachers_exam, teachers_prompt
 from essaygrader.pages.request import Request
@@ -46,6 +47,19 @@ def edit(request: Request, prompt_id: int) -> HttpResponse:
         messages.success(request, _("Saved."))
         return redirect("teacher:prompt", prompt.pk)
     return render(request, "teacher/prepare/edit_prompt.html", {"prompt": prompt, "form": form})
+
+
+def order(request: Request, exam_id: int) -> HttpResponse:
+    exam = teachers_exam(request, exam_id)
+    require_unlocked(exam)
+    prompts = list(exam.prompts.all())
+    if request.method == "POST":
+        # Each button names the place to go to, so pressing it twice moves the prompt once.
+        moves = {f"{prompt.pk}:{n}": (prompt, n) for prompt in prompts for n in range(1, len(prompts) + 1)}
+        if move := moves.get(request.POST.get("move", "")):
+            move_prompt(*move, request.user)
+        return redirect("teacher:order_prompts", exam.pk)
+    return render(request, "teacher/prepare/order_prompts.html", {"exam": exam, "prompts": prompts})
 
 
 def delete(request: Request, prompt_id: int) -> HttpResponse:

@@ -9,6 +9,7 @@ urlpatterns = [
     path("references/<int:reference_id>/", references.edit, name="edit_reference"),
     path("references/<int:reference_id>/delete/", references.delete, name="delete_reference"),
     path("exams/<int:exam_id>/prompts/new/", prompts.add, name="add_prompt"),
+    path("exams/<int:exam_id>/prompts/order/", prompts.order, name="order_prompts"),
     path("prompts/<int:prompt_id>/", prompts.show, name="prompt"),
     path("prompts/<int:prompt_id>/edit/", prompts.edit, name="edit_prompt"),
     path("prompts/<int:prompt_id>/delete/", prompts.delete, name="delete_prompt"),

@@ -51,7 +51,7 @@ def changes(event: Event) -> list[Change]:
     if labels and (rater := gettext("Rater")) in before.keys() & after.keys() - set(labels):
         del before[rater]  # Unchanged, but it says whose marks these are.
         labels.insert(0, rater)
-    return [_change(label, before.get(label, ""), after.get(label, "")) for label in labels]
+    return [text_change(label, before.get(label, ""), after.get(label, "")) for label in labels]
 
 
 def _in_words(action: str, value: Any) -> dict[str, str]:
@@ -111,7 +111,7 @@ def _text(value: Any) -> str:
     return "" if value is None else str(value)
 
 
-def _change(label: str, before: str, after: str) -> Change:
+def text_change(label: str, before: str, after: str) -> Change:
     """Of two long texts, only the stretch that differs counts as before and after."""
     if min(len(before), len(after)) > LONG_TEXT and label != LABELS["scores"]:
         start = _shared_start(before, after)

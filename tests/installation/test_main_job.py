@@ -106,7 +106,7 @@ def test_from_an_empty_installation_to_an_export(new_site, new_page):
     raters = [new_page(), new_page()]
     for number, rater in enumerate(raters, 1):
         teacher.goto(overview)
-        click(teacher, "採点者", "link")
+        click(teacher, "採点", "link")
         expect(teacher.get_by_text("--host 0.0.0.0")).to_be_visible()
         click(teacher, "招待リンクを作成")
         sign_up(rater, teacher.input_value("#link-to-share"), f"rater{number}")

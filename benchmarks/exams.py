@@ -9,14 +9,14 @@ from django.test import Client
 from django.urls import reverse
 
 from essaygrader.accounts.models import Role, User
-from essaygrader.autoscore.jobs import run_job
-from essaygrader.autoscore.models import Job
 from essaygrader.demo import demo_lines
 from essaygrader.exams.authoring import add_prompt, add_reference, create_exam
 from essaygrader.exams.models import Exam
+from essaygrader.jobs.models import Job
 from essaygrader.marking.allocation import add_rater
 from essaygrader.marking.marks import NewMark, confirm_marks
 from essaygrader.marking.models import Assignment
+from essaygrader.workers.running import run_job
 
 
 def new_exam(prompts: int = 1, role: str = Role.TEACHER) -> Exam:
@@ -64,7 +64,7 @@ def rate_all(exam: Exam) -> None:
 
 def run_jobs() -> None:
     """What a worker would do, here and now."""
-    while job := Job.objects.queued().first():
+    while job := Job.objects.queued().in_turn().first():
         run_job(job.pk, "benchmark")
     if failed := Job.objects.failed().first():
         raise RuntimeError(failed.error)

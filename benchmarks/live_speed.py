@@ -17,8 +17,9 @@ from playwright.sync_api import Browser, Page, sync_playwright
 from benchmarks.essays import class_csv
 from benchmarks.exams import client_of, new_exam, rate_all, upload
 from essaygrader.accounts.models import User
-from essaygrader.autoscore.models import Job, Queue, ScoreSheet
+from essaygrader.autoscore.models import ScoreSheet
 from essaygrader.exams.models import Exam
+from essaygrader.jobs.models import Job, Queue
 
 RATINGS = 100
 

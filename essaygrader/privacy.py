@@ -50,12 +50,17 @@ class DiscreetFormatter(logging.Formatter):
         return (heading + _stacks(record.exc_info[1] if record.exc_info else None)).rstrip()
 
 
-def _stacks(error: BaseException | None) -> str:
+def causes(error: BaseException | None) -> list[BaseException]:
+    """An error, then the one behind it, and so on."""
     chain: list[BaseException] = []
     while error is not None and error not in chain:
         chain.append(error)
         error = error.__cause__ or error.__context__
+    return chain
+
+
+def _stacks(error: BaseException | None) -> str:
     return "".join(
         "".join(traceback.format_tb(each.__traceback__)) + f"{type(each).__module__}.{type(each).__qualname__}\n"
-        for each in reversed(chain)
+        for each in reversed(causes(error))
     )

@@ -7,7 +7,7 @@ import dj_database_url
 from django.core.exceptions import ImproperlyConfigured
 
 from essaygrader.environment import data_folder
-from essaygrader.network import shared_hosts
+from essaygrader.network import shared_hosts, verifying
 from essaygrader.privacy import is_worth_logging, keep_to_owner, stored_secret
 
 PACKAGE = Path(__file__).resolve().parent
@@ -67,9 +67,10 @@ MIDDLEWARE = [
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.locale.LocaleMiddleware",
     "django.middleware.common.CommonMiddleware",
-    "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "django.contrib.auth.middleware.LoginRequiredMiddleware",
+    "essaygrader.pages.body_limits.BodyLimits",
+    "django.middleware.csrf.CsrfViewMiddleware",  # It parses the body, so it comes after those that may refuse it.
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
@@ -120,14 +121,14 @@ else:
             "OPTIONS": {
                 # Readers never wait, and a deleted exam's essays do not linger in the file.
                 "init_command": "PRAGMA journal_mode=WAL; PRAGMA secure_delete=ON",
-                # Writers queue up instead of failing with "database is locked".
+                # Writers queue up instead of failing at once with "database is locked".
                 "transaction_mode": "IMMEDIATE",
-                "timeout": 60,
+                "timeout": 20,
             },
         }
     }
 
-REDIS_URL = os.environ.get("REDIS_URL", "")
+REDIS_URL = verifying(os.environ.get("REDIS_URL", ""))
 if REDIS_URL and not REDIS_URL.startswith(("redis://", "rediss://")):
     raise ImproperlyConfigured("REDIS_URL must begin with redis:// or rediss://.")
 CELERY_BROKER_URL = REDIS_URL or "memory://"
@@ -171,7 +172,7 @@ CONTENT_SECURITY_POLICY = {
     }
 }
 
-# A class arrives as hundreds of files in one request.
+# A class arrives as hundreds of files in one request. `pages.body_limits` allows other requests far less.
 DATA_UPLOAD_MAX_NUMBER_FILES = DATA_UPLOAD_MAX_NUMBER_FIELDS = 20_000
 DATA_UPLOAD_MAX_MEMORY_SIZE = FILE_UPLOAD_MAX_MEMORY_SIZE = 60 * 2**20
 

@@ -24,11 +24,14 @@ def open_installation() -> None:
     except OSError as error:
         raise ResourceError(f"The data folder cannot be used: {error}") from error
 
+    from essaygrader.database import is_disk_full
     from essaygrader.operations.upgrading import upgrade_database
 
     try:
         upgrade_database()
-    except DatabaseError as error:
+    except (DatabaseError, OSError) as error:
+        if is_disk_full(error):
+            raise ResourceError("The disk is full. Free some space, and try again. Nothing was changed.") from error
+        if isinstance(error, OSError):
+            raise ResourceError(f"The database was not upgraded, because it could not be backed up: {error}") from error
         raise ResourceError(f"The database cannot be opened: {str(error).strip().splitlines()[0]}") from error
-    except OSError as error:
-        raise ResourceError(f"The database was not upgraded, because it could not be backed up: {error}") from error

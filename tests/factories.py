@@ -3,14 +3,14 @@
 from itertools import cycle, islice
 
 from essaygrader.accounts.models import Role, User
-from essaygrader.autoscore.jobs import run_job
-from essaygrader.autoscore.models import Job
 from essaygrader.demo import demo_lines
 from essaygrader.exams.authoring import add_prompt, create_exam
 from essaygrader.exams.essays import enrol, save_essays
+from essaygrader.jobs.models import Job
 from essaygrader.marking.allocation import add_rater
 from essaygrader.marking.marks import NewMark, confirm_marks
 from essaygrader.marking.models import Assignment
+from essaygrader.workers.running import run_job
 
 PASSWORD = "correct-horse-staple"
 
@@ -54,5 +54,5 @@ def rate(essay, rater, scores, comment=""):
 
 def run_jobs():
     """Do here and now what a worker would do with everything that is queued."""
-    while job := Job.objects.queued().first():
+    while job := Job.objects.queued().in_turn().first():
         run_job(job.pk, "test")

@@ -25,7 +25,7 @@ def japanese(entry):
 
 def test_the_catalogue_has_exactly_the_strings_of_the_source(tmp_path):
     require_program("xgettext")
-    for folder in (settings.PACKAGE, settings.ASSETS / "templates"):
+    for folder in (settings.PACKAGE, settings.ASSETS / "templates", settings.ASSETS / "scoring"):
         shutil.copytree(folder, tmp_path / folder.name, ignore=shutil.ignore_patterns("locale", "__pycache__"))
     (tmp_path / "locale").mkdir()
     environment = {name: value for name, value in os.environ.items() if name != "DJANGO_SETTINGS_MODULE"}

@@ -1,33 +1,41 @@
 """The quick job: score a whole class from what is measured, and hand out what the models have still to measure."""
 
+import math
 from typing import Any
 
+from django.db.models import Sum
 from django.utils import timezone
 
-from essaygrader.autoscore.inputs import Setup, can_score, resources
-from essaygrader.autoscore.models import Job, Measurement, Queue, ScoreSheet
-from essaygrader.autoscore.queueing import enqueue, score_when_measured
+from essaygrader.autoscore.inputs import Setup, can_score, prompt_of, resources
+from essaygrader.autoscore.models import Measurement, ScoreSheet
+from essaygrader.autoscore.queueing import score_when_measured, scoring_job
 from essaygrader.autoscore.signals import prompt_scored
 from essaygrader.autoscore.snapshot import Measured, Snapshot, store_measurements
-from essaygrader.errors import still_there
 from essaygrader.exams.locking import changing
 from essaygrader.exams.models import Prompt
+from essaygrader.jobs.models import Job, Queue, enqueue, turn_after
+from essaygrader.jobs.outbox import wake
 
-CHUNK_SIZE = 12  # Seconds of work: all that a trial answer waits for, and all that a lost worker costs.
+CHARACTERS_PER_TURN = 100_000  # About a second of work. A larger class would hold up the quick queue.
+CHUNK_SIZE = 12  # Seconds of work: all that a lost worker costs.
 STORED_AT_ONCE = 250  # Short transactions, so that raters' saves slip in between.
 
 
 def score_class(job: Job) -> None:
     # The snapshot is taken afterwards, so it answers every request that is waiting now.
-    same_class = Job.objects.for_class().filter(prompt=job.prompt, method=job.method)
-    same_class.filter(queue=Queue.QUICK, state__in=[Job.State.QUEUED, Job.State.FAILED]).delete()
+    same_class = Job.objects.filter(kind=job.kind, prompt=job.prompt_id, method=job.method)
+    same_class.filter(state__in=[Job.State.QUEUED, Job.State.FAILED]).delete()
     snapshot_at = timezone.now()
-    prompt = still_there(Prompt.objects.select_related("exam", "reference"), pk=job.prompt_id)
+    prompt = prompt_of(job)
+    if job.queue == Queue.QUICK and (turns := _turns_needed(prompt)) > 1:
+        job.this_attempt().put_back(queue=Queue.BULK, turn_at=turn_after(Queue.BULK, turns))
+        wake(Queue.BULK)
+        return
     sheet = ScoreSheet(
         prompt=prompt,
         method=job.method,
         prompt_revision=prompt.revision,
-        resources=resources(),
+        resources=resources(job.method),
         snapshot_at=snapshot_at,
         scores={},
     )
@@ -36,9 +44,16 @@ def score_class(job: Job) -> None:
     if can_score(prompt, job.method):
         setup, snapshot = Setup.of(prompt, job.method), Snapshot.take(prompt, job.method)
         setups = [each.digest("") for each in (setup, setup.quick) if each]
-        measured = snapshot.measured(setup) if setup.models else _measure_now(snapshot, setup)
+        measured = snapshot.measured(setup)
+        rough = setup.quick if len(measured) < len(snapshot.answers) else None
+        at_once = _measure_until_overtaken(job, snapshot, rough) if rough else {}
+        if rough and len(at_once) < len(snapshot.answers):
+            job.this_attempt().put_back()
+            return
+        if rough is setup:
+            measured = at_once
         unmeasured = {pk: digest for pk, digest in snapshot.digests(setup).items() if pk not in measured}
-        sheet.scores, sheet.models_used = _scores(snapshot, setup, measured), list(setup.models)
+        sheet.scores, sheet.models_used = _scores(snapshot, setup, measured, at_once), list(setup.models)
 
     with changing(prompt.exam_id):
         is_current = Prompt.objects.filter(pk=prompt.pk, revision=prompt.revision).exists()
@@ -55,20 +70,26 @@ def score_class(job: Job) -> None:
                 prompt_scored.send(Prompt, prompt=prompt)
 
 
-def _scores(snapshot: Snapshot, setup: Setup, measured: Measured) -> dict[int, dict[str, Any]]:
+def _turns_needed(prompt: Prompt) -> int:
+    return math.ceil(prompt.essays.aggregate(size=Sum("characters", default=0))["size"] / CHARACTERS_PER_TURN)
+
+
+def _scores(snapshot: Snapshot, setup: Setup, measured: Measured, at_once: Measured) -> dict[int, dict[str, Any]]:
     """The models' scores once they have seen most of the class; for other essays, scores from words alone."""
     if len(measured) == len(snapshot.answers):
         return snapshot.score(setup, measured)
     if not setup.quick:
         return snapshot.score(setup, measured, provisional=True)
-    scores = snapshot.score(setup.quick, _measure_now(snapshot, setup.quick), provisional=True)
+    scores = snapshot.score(setup.quick, at_once, provisional=True)
     return scores | snapshot.score(setup, measured) if 2 * len(measured) > len(scores) else scores
 
 
-def _measure_now(snapshot: Snapshot, setup: Setup) -> Measured:
+def _measure_until_overtaken(job: Job, snapshot: Snapshot, setup: Setup) -> Measured:
     measured = snapshot.measured(setup)
     missing = [pk for pk in snapshot.answers if pk not in measured]
     for start in range(0, len(missing), STORED_AT_ONCE):
+        if start and job.is_overtaken():
+            break
         ids = missing[start : start + STORED_AT_ONCE]
         texts = [snapshot.answers[pk].text for pk in ids]
         found = setup.measure(texts)
@@ -87,7 +108,7 @@ def _less_those_stored(prompt: Prompt, method: str, unmeasured: dict[int, str]) 
 
 def _hand_out(prompt: Prompt, method: str, setups: list[str], unmeasured: dict[int, str]) -> None:
     """Queue chunks for the essays that no chunk covers, and drop the chunks that are no longer wanted."""
-    chunks = prompt.jobs.for_class().filter(method=method, queue=Queue.MODELS).exclude(state=Job.State.DONE)
+    chunks = prompt.jobs.chunks().filter(method=method).exclude(state=Job.State.DONE)
     covered: set[int] = set()
     useless = []
     for job in chunks:
@@ -99,10 +120,11 @@ def _hand_out(prompt: Prompt, method: str, setups: list[str], unmeasured: dict[i
     rest = [(pk, digest) for pk, digest in unmeasured.items() if pk not in covered]
     enqueue(
         [
-            Job(
-                prompt=prompt,
-                method=method,
-                queue=Queue.MODELS,
+            scoring_job(
+                Job.Kind.MEASURE_CHUNK,
+                Queue.MODELS,
+                prompt,
+                method,
                 prompt_revision=prompt.revision,
                 setup=setups[0],
                 chunk=dict(rest[start : start + CHUNK_SIZE]),

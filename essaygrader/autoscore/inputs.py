@@ -1,15 +1,17 @@
 """What the scoring library is given, and digests that tell when it has changed."""
 
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from hashlib import blake2b
+from typing import Any
 
 import scoring
-from essaygrader import __version__
 from essaygrader.environment import scoring_options
+from essaygrader.errors import still_there
 from essaygrader.exams.essays import load_model_answers
 from essaygrader.exams.models import Prompt
 from essaygrader.exams.rubric import Axis
+from essaygrader.jobs.models import Job
 
 
 def cache_name(exam_id: int) -> str:
@@ -17,10 +19,19 @@ def cache_name(exam_id: int) -> str:
     return f"exam-{exam_id}"
 
 
+def prompt_of(job: Job) -> Prompt:
+    return still_there(Prompt.objects.select_related("exam", "reference"), pk=job.prompt_id)
+
+
 @cache
-def resources() -> dict[str, str]:
-    chosen = {name: str(value) for name, value in asdict(scoring_options()).items() if value and name != "cache"}
-    return {"version": __version__, **chosen}
+def resources(method: str) -> dict[str, str]:
+    """What a method's scores depend on in this installation."""
+    return _resources_among(scoring_options(), method)
+
+
+def _resources_among(options: scoring.Options, method: str) -> dict[str, str]:
+    declared = scoring.get_method(method)
+    return {"version": str(declared.version), **{name: str(getattr(options, name)) for name in declared.resources}}
 
 
 def scored_axes(prompt: Prompt, method: str) -> list[Axis]:
@@ -32,7 +43,17 @@ def can_score(prompt: Prompt, method: str) -> bool:
 
 
 def library_prompt(prompt: Prompt, method: str) -> scoring.Prompt:
-    basis = scoring.Prompt(
+    """A method gets only the parameters that it declares, so that changing another repeats no slow work."""
+    declared = scoring.get_method(method).parameters
+    parameters = {name: value for name, value in prompt.method_parameters.items() if name in declared}
+    if "other_prompts" in declared:
+        others = prompt.exam.prompts.exclude(pk=prompt.pk)
+        parameters["other_prompts"] = [_basis(other) for other in others if other.has_scoring_basis]
+    return replace(_basis(prompt), **parameters)
+
+
+def _basis(prompt: Prompt) -> scoring.Prompt:
+    return scoring.Prompt(
         question=prompt.question,
         model_answers=load_model_answers([prompt])[prompt.pk],
         reference_text=prompt.reference.text if prompt.reference else "",
@@ -40,18 +61,6 @@ def library_prompt(prompt: Prompt, method: str) -> scoring.Prompt:
         language=prompt.exam.language,
         synonyms=prompt.synonyms,
     )
-    # Other methods are not told of these, so that changing them repeats no slow work.
-    if method == "classifier":
-        others = prompt.exam.prompts.exclude(pk=prompt.pk)
-        return replace(basis, other_prompts=[library_prompt(other, "") for other in others if other.has_scoring_basis])
-    if method == "crater":
-        return replace(
-            basis,
-            correct_sentences=prompt.correct_sentences,
-            recall_floor=prompt.recall_floor,
-            precision_threshold=prompt.precision_threshold,
-        )
-    return basis
 
 
 @dataclass(frozen=True)
@@ -72,16 +81,17 @@ class Setup:
 
     @cached_property
     def quick(self) -> "Setup | None":
-        """What can be scored at once: this itself, `auto` from words alone, or nothing."""
+        """What can be scored at once: this itself, the method without its optional models, or nothing."""
         if not self.models:
             return self
-        if self.method == "auto":
-            return replace(self, options=replace(self.options, encoder=None, entailment=None))
-        return None
+        turned_off: dict[str, Any] = dict.fromkeys(scoring.get_method(self.method).optional_resources)
+        reduced = replace(self, options=replace(self.options, **turned_off))
+        return None if reduced.models else reduced
 
     @cached_property
     def _digest(self) -> blake2b:
-        return blake2b(repr((self.prompt, self.method, self.models, resources())).encode(), digest_size=16)
+        used = self.prompt, self.method, self.models, _resources_among(self.options, self.method)
+        return blake2b(repr(used).encode(), digest_size=16)
 
     def digest(self, text: str) -> str:
         digest = self._digest.copy()

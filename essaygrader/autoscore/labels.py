@@ -3,10 +3,11 @@
 from typing import NamedTuple
 
 from django.utils.functional import Promise
+from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from essaygrader.autoscore.models import Job
-from scoring import Coverage, Flag, Slip
+from essaygrader.jobs.models import Job
+from scoring import Coverage, Flag, Slip, get_method
 
 
 class Wording(NamedTuple):
@@ -54,17 +55,6 @@ FAILURES: dict[str, Promise] = {
     Job.Failure.UNEXPECTED: _("Scoring ended with an unexpected error."),
 }
 
-METHOD_NAMES: dict[str, Promise] = {
-    "auto": _("Standard (auto)"),
-    "wd": _("Shared words (wd)"),
-    "wdm": _("Shared words, capped (wdm)"),
-    "wdidf": _("Shared words by rarity (wdidf)"),
-    "wdmidf": _("Shared words by rarity, capped (wdmidf)"),
-    "lsi": _("Latent semantics (lsi)"),
-    "lda": _("Topic model (lda)"),
-    "wdvec": _("Word vectors (wdvec)"),
-    "bert": _("BERT vectors (bert)"),
-    "classifier": _("Prompt classifier (classifier)"),
-    "jess": _("Approximation of Jess (jess)"),
-    "crater": _("Answer keys (crater)"),
-}
+
+def method_label(name: str) -> str:
+    return gettext("%(title)s (%(name)s)") % {"title": gettext(get_method(name).title), "name": name}

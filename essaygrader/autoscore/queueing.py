@@ -1,41 +1,62 @@
-"""Asking for work to be done."""
-
-from collections.abc import Sequence
-from functools import partial
+"""Asking for scoring to be done."""
 
 from django.db import transaction
+from django.db.models import Exists, F, OuterRef, Q
 
 from essaygrader.accounts.models import User
-from essaygrader.autoscore.models import Job, Queue, Trial
-from essaygrader.autoscore.outbox import send
+from essaygrader.autoscore.models import ScoreSheet, Trial
+from essaygrader.autoscore.scores import is_outdated
 from essaygrader.exams.locking import changing
 from essaygrader.exams.models import Prompt
+from essaygrader.jobs.models import Job, Queue, enqueue
+
+
+def scoring_job(kind: Job.Kind, queue: Queue, prompt: Prompt, method: str, **more: object) -> Job:
+    return Job(kind=kind, queue=queue, exam_id=prompt.exam_id, prompt=prompt, method=method, **more)
 
 
 def request_scoring(prompt: Prompt, method: str | None = None) -> None:
     """Bring a prompt's machine scores up to date, by its own method unless one is named."""
-    enqueue([Job(prompt=prompt, method=method or prompt.method, queue=Queue.QUICK)])
+    enqueue([scoring_job(Job.Kind.SCORE_CLASS, Queue.QUICK, prompt, method or prompt.method)])
 
 
 def score_when_measured(prompt: Prompt, method: str) -> None:
     """Ask for the class's scores, unless more chunks are to come. Call it inside `changing`."""
-    if not prompt.jobs.for_class().unfinished().filter(method=method, queue=Queue.MODELS).exists():
+    if not prompt.jobs.chunks().unfinished().filter(method=method).exists():
         request_scoring(prompt, method)
 
 
 def retry_failed(prompt: Prompt, method: str | None = None) -> None:
     with changing(prompt.exam_id):
-        prompt.jobs.failed().filter(method=method or prompt.method).delete()
+        prompt.jobs.exclude(failure="").filter(method=method or prompt.method).delete()
         request_scoring(prompt, method)
+
+
+def dismiss_failure(prompt: Prompt, method: str) -> None:
+    prompt.jobs.exclude(failure="").filter(method=method).update(is_dismissed=True)
+
+
+def rescore_outdated() -> None:
+    """Redo the scores, shown or under way, that other resources or an older version of their method gave."""
+    jobs = Job.objects.filter(prompt=OuterRef("prompt"), method=OuterRef("method")).exclude(state=Job.State.DONE)
+    wanted = Q(method=F("prompt__method")) | Exists(jobs.chunks())
+    # A new job in place of one that has just killed this worker would start counting its tries afresh.
+    is_tried = Exists(jobs.filter(kind=Job.Kind.SCORE_CLASS))
+    sheets = ScoreSheet.objects.filter(wanted, ~is_tried, prompt__exam__locked_at=None)
+    for sheet in sheets.select_related("prompt__exam").defer("scores"):
+        if is_outdated(sheet, sheet.prompt):
+            request_scoring(sheet.prompt, sheet.method)
 
 
 @transaction.atomic
 def request_trial(prompt: Prompt, author: User, text: str) -> Trial:
     prompt.trials.filter(author=author).delete()
     trial = prompt.trials.create(author=author, text=text)
-    enqueue([Job(prompt=prompt, method=prompt.method, queue=Queue.QUICK, trial=trial)])
+    queue_trial(trial, prompt.method, Queue.QUICK)
     return trial
 
 
-def enqueue(jobs: Sequence[Job]) -> None:
-    transaction.on_commit(partial(send, Job.objects.bulk_create(jobs)))
+def queue_trial(trial: Trial, method: str, queue: Queue) -> None:
+    enqueue(
+        [scoring_job(Job.Kind.SCORE_TRIAL, queue, trial.prompt, method, trial=trial, priority=Job.Priority.WATCHED)]
+    )

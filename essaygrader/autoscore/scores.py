@@ -78,10 +78,16 @@ def read_sheets(sheets: Iterable[ScoreSheet], outcomes: Sequence[Outcome]) -> di
             continue
         if stored := sheet.scores.get(str(outcome.essay_id)):
             score = found[outcome.essay_id] = MachineScore(**stored)
-            score.is_stale = score.essay_revision != outcome.revision or is_outdated(sheet, outcome.prompt)
+            score.is_stale = not is_current(stored, sheet, outcome)
     return found
+
+
+def is_current(stored: Mapping[str, Any], sheet: ScoreSheet, outcome: Outcome) -> bool:
+    """Whether one of a sheet's scores was given to the essay and the prompt as they are now."""
+    return stored["essay_revision"] == outcome.revision and not is_outdated(sheet, outcome.prompt)
 
 
 def is_outdated(sheet: ScoreSheet, prompt: Prompt) -> bool:
     # A locked exam's scores are frozen, whatever the installation changes to.
-    return sheet.prompt_revision != prompt.revision or (sheet.resources != resources() and not prompt.exam.locked_at)
+    has_other_resources = sheet.resources != resources(sheet.method) and not prompt.exam.locked_at
+    return sheet.prompt_revision != prompt.revision or has_other_resources

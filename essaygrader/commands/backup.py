@@ -14,7 +14,7 @@ def backup(file: Path) -> None:
 
     open_installation()
     from essaygrader.operations.backup import describe_contents, may_replace, save_backup, write_backup
-    from essaygrader.operations.models import Backup
+    from essaygrader.operations.models import Backup, note_backup
 
     try:
         if file == Path("-"):
@@ -25,5 +25,6 @@ def backup(file: Path) -> None:
             raise InputError(f"{file} exists and is not a backup. Choose another name.")
     except OSError as error:
         raise InputError(f"{file} cannot be written: {error.strerror}.") from error
-    Backup.objects.create(occasion=Backup.Occasion.COMMAND)
     click.echo(f"Backed up. {describe_contents()}", err=True)
+    if not note_backup(Backup.Occasion.COMMAND):
+        click.echo("The database cannot be written to, so the status page will not list this backup.", err=True)

@@ -14,6 +14,7 @@ from essaygrader.exams.models import Exam, Member, Prompt, Reference
 from essaygrader.exams.rubric import four_axes, one_axis, stored
 from essaygrader.exams.signals import outdate
 from essaygrader.history.models import Action, Event
+from scoring import get_method
 
 
 @transaction.atomic
@@ -81,7 +82,7 @@ def add_prompt(exam: Exam, **fields: Any) -> Prompt:
     with changing(exam.pk):
         last = exam.prompts.aggregate(last=Max("number", default=0))["last"]
         prompt = exam.prompts.create(number=last + 1, **fields)
-        _outdate_classifiers(exam)
+        _outdate_readers_of_others(exam)
         return prompt
 
 
@@ -89,9 +90,9 @@ def change_prompt(prompt: Prompt, actor: User, **fields: Any) -> None:
     with changing(prompt.exam_id) as exam:
         changed = update(exam, prompt, fields, actor, Action.PROMPT_CHANGED)
         prompt.refresh_from_db()
-        if changed - {"title", "points", "min_characters", "max_characters", "right_from"}:
+        if changed - {"title", "points", "min_characters", "max_characters"}:
             outdate([prompt])
-            _outdate_classifiers(exam)
+            _outdate_readers_of_others(exam)
 
 
 def delete_prompt(prompt: Prompt, actor: User) -> None:
@@ -102,9 +103,12 @@ def delete_prompt(prompt: Prompt, actor: User) -> None:
         authors = list(prompt.essays.values_list("student", flat=True))
         prompt.delete()
         forget_if_unused(authors)
-        _outdate_classifiers(exam)
+        _outdate_readers_of_others(exam)
 
 
-def _outdate_classifiers(exam: Exam) -> None:
-    """That method learns from every prompt of the exam, whether its scores are shown or only compared."""
-    outdate(exam.prompts.filter(sheets__method="classifier"))
+def _outdate_readers_of_others(exam: Exam) -> None:
+    """A method may learn from every prompt of the exam, whether its scores are shown or only compared."""
+    scored = exam.prompts.filter(sheets__isnull=False)
+    methods = set(scored.values_list("sheets__method", flat=True))
+    readers = [name for name in methods if "other_prompts" in get_method(name).parameters]
+    outdate(exam.prompts.filter(sheets__method__in=readers).distinct())

@@ -125,11 +125,9 @@ class Prompt(models.Model):
     own_rubric = models.JSONField(null=True, blank=True)
 
     method = models.CharField(max_length=20, default="auto")
-    # What the c-rater method needs besides.
-    correct_sentences = models.JSONField(_("Correct sentences"), default=list, blank=True)
-    recall_floor = models.FloatField(_("Recall floor"), default=0.25)
-    precision_threshold = models.FloatField(_("Precision threshold"), default=0.25)
-    right_from = models.PositiveSmallIntegerField(_("Lowest final score that counts as right"), default=4)
+    method_parameters = models.JSONField(
+        default=dict, blank=True, help_text="By name. A method gets those it declares."
+    )
 
     revision = models.PositiveIntegerField(default=1, help_text="Rises whenever machine scores may be outdated.")
 

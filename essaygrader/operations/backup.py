@@ -24,7 +24,7 @@ from essaygrader.operations.tables import Schema, columns, last_ids, one_moment
 FORMAT = "essaygrader backup 1"
 ROWS_AT_ONCE = 200
 LONGEST_HEADER = 2**20
-UNREADABLE = (OSError, EOFError, zlib.error, ValueError, LookupError, TypeError)
+UNREADABLE = (OSError, EOFError, zlib.error, ValueError, LookupError, TypeError, RecursionError)
 
 
 def backup_name() -> str:

@@ -9,7 +9,7 @@ from django.db.models import Count, Min, Q
 from django.utils.translation import gettext as _
 from redis import Redis, RedisError
 
-from essaygrader.autoscore.models import Job, Queue, Worker
+from essaygrader.jobs.models import Job, Queue, Worker
 
 PING_SECONDS = 0.25
 
@@ -25,7 +25,11 @@ class QueueState:
 
 
 def queue_states(workers: Sequence[Worker]) -> list[QueueState]:
-    purposes = {Queue.QUICK: _("Words, and learning from ratings"), Queue.MODELS: _("Language models")}
+    purposes = {
+        Queue.QUICK: _("Words, and learning from ratings"),
+        Queue.BULK: _("The same, for large classes"),
+        Queue.MODELS: _("Language models"),
+    }
     is_waiting = Q(state=Job.State.QUEUED)
     return [
         QueueState(

@@ -22,24 +22,33 @@ def changing_tables() -> Iterator[None]:
 
 def migrate(targets: Sequence[MigrationKey] | None = None) -> None:
     """Apply these migrations, or all that are due. Call it inside `changing_tables`."""
-    executor = MigrationExecutor(connection, _check_constraints)
+    executor = MigrationExecutor(connection)
     targets = executor.loader.graph.leaf_nodes() if targets is None else targets
     # Not the executor's own plan, which goes back to a target that an earlier one has already passed.
     wanted = {key for target in targets for key in executor.loader.graph.forwards_plan(target)}
     plan = executor.migration_plan(executor.loader.graph.leaf_nodes())
     executor.recorder.ensure_schema()
-    last = last_ids()
-    executor.migrate(targets, [step for step in plan if (step[0].app_label, step[0].name) in wanted])
-    if connection.vendor == "sqlite":  # A copied table forgets the ids of its deleted rows.
-        now = last_ids()
-        for table in last.keys() & connection.introspection.table_names():
-            continue_ids_after(table, max(last[table], now.get(table, 0)))
+    with _keeping_ids() if connection.vendor == "sqlite" else _checking_at_once():
+        executor.migrate(targets, [step for step in plan if (step[0].app_label, step[0].name) in wanted])
 
 
-def _check_constraints(action: str, *details: object) -> None:
+@contextmanager
+def _keeping_ids() -> Iterator[None]:
+    """A table that SQLite has copied forgets the ids of its deleted rows."""
+    before = last_ids()
+    yield
+    after = last_ids()
+    for table in before.keys() & connection.introspection.table_names():
+        continue_ids_after(table, max(before[table], after.get(table, 0)))
+
+
+@contextmanager
+def _checking_at_once() -> Iterator[None]:
     """PostgreSQL alters no table whose rows are waiting for a check at the end of the transaction."""
-    if action == "apply_success" and connection.vendor == "postgresql":
-        connection.check_constraints()
+    with connection.cursor() as cursor:
+        cursor.execute("SET CONSTRAINTS ALL IMMEDIATE")
+        yield
+        cursor.execute("SET CONSTRAINTS ALL DEFERRED")
 
 
 def drop_tables() -> None:

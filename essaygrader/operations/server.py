@@ -4,19 +4,22 @@ from typing import Any
 
 import click
 from django.conf import settings
-from django.core.management import call_command
 from django.core.wsgi import get_wsgi_application
 from django.urls import reverse
 from waitress import create_server
 
 from essaygrader.accounts.invitations import invite_first_admin
 from essaygrader.accounts.models import active_admins
-from essaygrader.autoscore.models import Queue
-from essaygrader.autoscore.worker import working
+from essaygrader.database import limit_waits
+from essaygrader.jobs.models import Queue
+from essaygrader.workers.threads import working
 from scoring import InputError
+
+SILENT_SECONDS = 60  # A large import thinks for a while between two statements.
 
 
 def run_server(host: str, port: int) -> None:
+    limit_waits(SILENT_SECONDS)
     try:
         server = create_server(
             get_wsgi_application(),
@@ -30,7 +33,6 @@ def run_server(host: str, port: int) -> None:
         )
     except (OSError, ValueError) as error:
         raise InputError(f"Cannot listen on {host}:{port}: {error}. Choose another --port or --host.") from error
-    call_command("clearsessions")
     with working([] if settings.REDIS_URL else Queue.values):
         _announce(host, port)
         server.run()

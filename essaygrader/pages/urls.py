@@ -1,5 +1,7 @@
 from django.urls import include, path
 
+handler500 = "essaygrader.pages.faults.server_error"
+
 urlpatterns = [
     path("", include("essaygrader.pages.everyone.urls")),
     path("", include("essaygrader.pages.teacher.urls")),

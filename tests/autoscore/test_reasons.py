@@ -2,11 +2,11 @@ from django.urls import reverse
 from hypothesis import given
 from hypothesis import strategies as st
 
-from essaygrader.autoscore.labels import COVERAGE, FLAGS, METHOD_NAMES, SLIPS
+from essaygrader.autoscore.labels import COVERAGE, FLAGS, SLIPS
 from essaygrader.autoscore.reasons import essay_reasons, highlight
 from essaygrader.autoscore.scores import load_machine_scores
 from essaygrader.marking.trusted import load_trusted_outcomes
-from scoring import METHODS, Coverage, Flag, Slip
+from scoring import Coverage, Flag, Slip
 from tests.factories import SAMPLE, add_essays, make_prompt, run_jobs
 
 
@@ -22,7 +22,6 @@ def test_highlights_cover_exactly_their_spans(data, text):
 
 def test_every_code_of_the_library_has_words():
     assert (set(FLAGS), set(COVERAGE), set(SLIPS)) == (set(Flag), set(Coverage), set(Slip))
-    assert set(METHOD_NAMES) == set(METHODS)
 
 
 def test_reasons_point_at_sentences_terms_and_slips(exam):

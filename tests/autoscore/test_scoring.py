@@ -1,20 +1,25 @@
 from datetime import timedelta
 
 import pytest
+from bs4 import BeautifulSoup
 from django.urls import reverse
 from django.utils import timezone
 
 from essaygrader.autoscore.inputs import resources
-from essaygrader.autoscore.jobs import run_job
-from essaygrader.autoscore.models import Job, Measurement, Queue, Worker
+from essaygrader.autoscore.models import Measurement
 from essaygrader.autoscore.progress import progress_of
+from essaygrader.autoscore.queueing import rescore_outdated
 from essaygrader.autoscore.scores import load_machine_scores
 from essaygrader.exams.authoring import change_prompt
 from essaygrader.exams.essays import save_essays, use_as_model_answer
 from essaygrader.exams.models import Exam
+from essaygrader.jobs.models import Job, Queue, Worker
 from essaygrader.marking.trusted import load_trusted_outcomes
-from scoring import AXES
+from essaygrader.results.rows import load_rows
+from essaygrader.workers.running import run_job
+from scoring import AXES, get_method
 from tests.factories import SAMPLE, add_essays, make_prompt, rate, run_jobs
+from tests.results.agreement.builders import store_scores
 
 
 def machine(prompt):
@@ -153,3 +158,54 @@ def test_the_models_refine_the_first_scores(prompt):
     ] * 3
     assert first[essays[2].pk].values != refined[essays[2].pk].values
     assert len(prompt.sheets.get().models_used) == 2
+
+
+def test_changing_a_model_outdates_only_what_used_it(exam, monkeypatch, tmp_path):
+    by_auto, by_words = make_prompt(exam), make_prompt(exam, method="wdmidf")
+    for prompt in (by_auto, by_words):
+        add_essays(prompt, 3)
+    run_jobs()
+    measured = set(Measurement.objects.values_list("pk", "inputs"))
+
+    def stale_after(name):
+        monkeypatch.setenv(name, str(tmp_path / "another"))
+        resources.cache_clear()
+        return [each for each in (by_auto, by_words) if any(score.is_stale for score in machine(each).values())]
+
+    assert stale_after("ESSAYGRADER_BERT") == []
+    assert stale_after("ESSAYGRADER_ENCODER") == [by_auto]
+    rescore_outdated()
+    assert [job.prompt for job in Job.objects.queued()] == [by_auto]
+    run_quick_jobs()
+    assert set(Measurement.objects.values_list("pk", "inputs")) == measured  # Even auto's reading of words stays.
+
+
+def test_a_new_version_of_a_method_measures_again(prompt, essays, monkeypatch):
+    run_jobs()
+    measured = set(Measurement.objects.values_list("inputs"))
+    monkeypatch.setattr(type(get_method(prompt.method)), "version", 999)
+    resources.cache_clear()
+    rescore_outdated()
+    run_jobs()
+    assert not measured & set(Measurement.objects.values_list("inputs"))
+    assert all(score.is_settled for score in machine(prompt).values())
+
+
+@pytest.mark.parametrize("method", ["bert-2", "wd"])
+def test_a_method_without_reasons_says_so(exam, client_of, teacher, method):
+    prompt = make_prompt(exam, method=method)
+    essays = add_essays(prompt, 1)
+    store_scores(prompt, essays, [3])
+    assert "but no reasons" in client_of(teacher).get(reverse("teacher:essay", args=[essays[0].pk])).text
+
+
+def test_a_page_fetches_scores_that_are_stored_while_it_is_being_made(prompt, essays, client_of, teacher, monkeypatch):
+    def load_then_score(*arguments):
+        rows = load_rows(*arguments)
+        run_jobs()
+        return rows
+
+    monkeypatch.setattr("essaygrader.pages.teacher.results.essays.load_rows", load_then_score)
+    client = client_of(teacher)
+    page = BeautifulSoup(client.get(reverse("teacher:essays", args=[prompt.pk])).text, "lxml")
+    assert "scored" in client.get(page.select_one(".scoring-status")["hx-get"])["HX-Trigger"]

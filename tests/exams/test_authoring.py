@@ -70,6 +70,15 @@ def test_untouched_key_points_follow_the_model_answer(client, exam):
     assert Event.objects.get(action=Action.PROMPT_CHANGED).before["model_answers"] == ["暑い。風がない。"]
 
 
+def test_a_model_answer_of_many_sentences_does_not_block_later_edits(client, exam):
+    prompt = make_prompt(exam, model_answers=["".join(f"これは{n}番目の文である。" for n in range(60))])
+    url = reverse("teacher:edit_prompt", args=[prompt.pk])
+    shown = client.get(url).context["form"]["key_points"].value()
+    client.post(url, {**FORM, "model_answers": prompt.model_answers, "key_points": shown, "title": "改題"})
+    prompt.refresh_from_db()
+    assert (prompt.title, prompt.key_points) == ("改題", [])
+
+
 def test_a_reference_text_comes_from_a_file_and_outdates_its_prompts(client, exam):
     upload = SimpleUploadedFile("講義.txt", "都市は暑い。".encode())
     client.post(reverse("teacher:add_reference", args=[exam.pk]), {"title": "講義", "file": upload})

@@ -8,8 +8,9 @@ from django.utils import timezone
 import scoring
 from essaygrader.accounts.models import Role
 from essaygrader.autoscore.inputs import library_prompt
-from essaygrader.autoscore.models import Job, ScoreSheet, Worker
+from essaygrader.autoscore.models import ScoreSheet
 from essaygrader.exams.models import Prompt
+from essaygrader.jobs.models import Job, Worker
 from tests.factories import ANSWERS, add_essays, make_exam, make_prompt, make_user
 from tests.installation.site import Visitor
 

@@ -55,6 +55,10 @@ def hold_import(essays=False, **kwargs):
         pass_gate("import", [])
 
 
+def hold_scores(**kwargs):
+    pass_gate("storing", [])  # The worker holds the exam.
+
+
 def note_addresses(event, arguments):
     if event in ("socket.bind", "socket.connect", "socket.sendto"):
         pass_gate("network", [arguments[1][0]])
@@ -66,7 +70,9 @@ if __name__ == "__main__":
     sys.addaudithook(note_addresses)
     CLASSES.update({QUICK: "__main__:Quick", SLOW: "__main__:Slow"})
     django.setup()
+    from essaygrader.autoscore.signals import prompt_scored
     from essaygrader.exams.signals import prompt_changed
 
     prompt_changed.connect(hold_import)
+    prompt_scored.connect(hold_scores)
     main()

@@ -1,7 +1,7 @@
 import pytest
 
 import scoring
-from essaygrader.autoscore.models import Job
+from essaygrader.jobs.models import Job
 from scoring.models.loading import locate
 from tests.installation.scenes import TEXTS, preview_upload, set_class, set_exam
 

@@ -6,9 +6,11 @@ import pytest
 from django.db import connection
 from django.urls import reverse
 
-from essaygrader.autoscore.models import Job, Queue
+from essaygrader.accounts.models import Role
 from essaygrader.exams.models import Essay, Student
+from essaygrader.jobs.models import Job, Queue, Worker
 from essaygrader.marking.models import Assignment, MarkRevision
+from tests.factories import make_user
 from tests.installation.scenes import (
     TEXTS,
     assert_scoring_ends_well,
@@ -154,6 +156,41 @@ def test_postgresql_is_restarted(university, postgresql):
     assert_scoring_ends_well(university, prompt, later)
     assert_all_kept(acknowledged)
     assert [process.poll() for process in university.processes] == [None, None]
+
+
+def test_a_worker_falls_asleep_while_it_holds_an_exam(university):
+    site = university
+    prompt = set_class(set_exam(), QUICK, TEXTS[:3])
+    site.serve()
+    site.hold("storing")
+    sleeper = site.start("worker")
+    site.wait_until(lambda: site.visits("storing"))
+    sleeper.send_signal(signal.SIGSTOP)
+    site.release("storing")
+
+    mark = marking(site, Assignment.objects.filter(essay__prompt=prompt, seat=1)[:1])
+    acknowledged = site.wait_until(mark)  # The screen sends it again for as long as the server says that it is busy.
+    time_out(sleeper)
+    site.start("worker")
+    assert_scoring_ends_well(site, prompt)
+    sleeper.send_signal(signal.SIGCONT)
+    site.wait_until(Worker.objects.alive().filter(name__contains=f":{sleeper.pid}:").exists)
+    assert_scoring_ends_well(site, prompt)
+    assert_all_kept(acknowledged)
+
+
+def test_the_server_starts_on_a_database_that_takes_no_change(laptop):
+    prompt = set_class(set_exam(), SLOW, TEXTS[:3])
+    make_user("head", Role.ADMIN)
+    refuse = "CREATE TRIGGER refuse_{0} BEFORE {1} ON autoscore_{0} BEGIN SELECT RAISE(FAIL, 'no room'); END"
+    with connection.cursor() as cursor:
+        cursor.execute(refuse.format("worker", "INSERT")).execute(refuse.format("job", "UPDATE"))
+        laptop.serve()
+        laptop.wait_until(lambda: "Work goes on when that is over" in laptop.log)
+        assert laptop.health() == 503
+        cursor.execute("DROP TRIGGER refuse_worker").execute("DROP TRIGGER refuse_job")
+    assert_scoring_ends_well(laptop, prompt)
+    laptop.wait_until(lambda: laptop.health() == 200)
 
 
 def test_thirty_raters_save_at_once_during_scoring(site):

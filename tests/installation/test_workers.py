@@ -4,9 +4,10 @@ import pytest
 from django.utils import timezone
 
 from essaygrader.autoscore.class_scoring import CHUNK_SIZE
-from essaygrader.autoscore.models import Job, Measurement, Queue, Worker
+from essaygrader.autoscore.models import Measurement
 from essaygrader.exams.authoring import change_prompt, delete_prompt
 from essaygrader.exams.essays import save_essays
+from essaygrader.jobs.models import Job, Queue, Worker
 from tests.installation.scenes import (
     TEXTS,
     assert_scoring_ends_well,

@@ -1,10 +1,10 @@
 import pytest
 from django.apps import apps
 
-from essaygrader.autoscore.models import Job
 from essaygrader.exams.authoring import add_reference
 from essaygrader.exams.models import Exam
 from essaygrader.history.models import Action, Event
+from essaygrader.jobs.models import Job
 from essaygrader.marking.decisions import decide, deduct
 from essaygrader.marking.lifecycle import copy_exam, lock_exam
 from essaygrader.marking.policy import Right, exams_where

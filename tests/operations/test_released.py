@@ -14,9 +14,9 @@ from django.urls import reverse
 
 from benchmarks.crawl import crawl
 from essaygrader.accounts.models import User
-from essaygrader.autoscore.models import Job
 from essaygrader.autoscore.scores import load_machine_scores
 from essaygrader.exams.models import Essay, Exam, Prompt
+from essaygrader.jobs.models import Job
 from essaygrader.marking.trusted import load_trusted_outcomes
 from essaygrader.operations.backup import write_backup
 from essaygrader.operations.restore import restore_backup
@@ -29,7 +29,10 @@ from tests.factories import run_jobs
 RELEASE = Path(__file__).parent / "released" / "0.1.0"
 BACKUP = (RELEASE / "exams.backup").read_bytes()
 
-MOVED = {}
+MOVED = {
+    ("exams_prompt", name): lambda row, name=name: row["method_parameters"][name]
+    for name in ("correct_sentences", "recall_floor", "precision_threshold", "right_from")
+}
 """By table and column of the release, a function that finds the value in today's row. All others stay as they were."""
 
 

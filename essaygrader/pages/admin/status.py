@@ -9,23 +9,27 @@ from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
 from essaygrader import __version__
-from essaygrader.autoscore.models import Job, Worker
+from essaygrader.database import free_bytes
+from essaygrader.jobs.models import Job, Worker
 from essaygrader.operations.backup import backup_name, write_backup
 from essaygrader.operations.health import broker_answers, queue_states
-from essaygrader.operations.models import Backup
+from essaygrader.operations.models import Backup, note_backup
 from essaygrader.pages.request import Request, require_admin
 
 FAILURES_SHOWN = 20
+LOW_BYTES = 500 * 2**20
 
 
 @require_safe
 def status(request: Request) -> HttpResponse:
     require_admin(request)
     workers = list(Worker.objects.alive().order_by("name"))
-    failed = Job.objects.failed().for_class()
+    failed, free = Job.objects.for_class().exclude(failure=""), free_bytes()
     context = {
         "version": __version__,
         "database": connection.display_name,
+        "free_bytes": free,
+        "is_short_of_room": free < LOW_BYTES,
         "uses_redis": bool(settings.REDIS_URL),
         "broker_answers": broker_answers(),
         "queues": queue_states(workers),
@@ -44,5 +48,5 @@ def download_backup(request: Request) -> FileResponse:
     file = TemporaryFile(dir=settings.DATA)  # noqa: SIM115 (the response closes it)
     write_backup(file)
     file.seek(0)
-    Backup.objects.create(occasion=Backup.Occasion.DOWNLOAD)
+    note_backup(Backup.Occasion.DOWNLOAD)
     return FileResponse(file, as_attachment=True, filename=backup_name(), content_type="application/octet-stream")

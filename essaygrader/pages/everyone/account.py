@@ -24,7 +24,8 @@ def accept_invitation(request: HttpRequest, token: str) -> HttpResponse:
     if form.is_valid():
         sign_up(request, form, invitation, invitation.role)
         return redirect("home")
-    return render(request, "everyone/sign_up.html", {"form": form, "invitation": invitation})
+    context = {"form": form, "invitation": invitation, "is_first_run": not User.objects.exists()}
+    return render(request, "everyone/sign_up.html", context)
 
 
 @login_not_required

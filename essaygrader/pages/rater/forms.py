@@ -1,5 +1,6 @@
 import hashlib
 import json
+from typing import Any
 
 from django import forms
 from django.http import QueryDict
@@ -12,18 +13,23 @@ from essaygrader.marking.models import Decision
 from essaygrader.marking.outcomes import Outcome
 
 
-class SaveForm(forms.Form):
-    intent = forms.TypedChoiceField(choices=[(each, each) for each in Intent], coerce=Intent)
-    scores = forms.JSONField(required=False)
-    comment = forms.CharField(required=False, strip=False)
-    revision = forms.IntegerField()
-    essay_revision = forms.IntegerField()
-
-    def clean_scores(self) -> Scores:
-        scores = self.cleaned_data["scores"] or {}
+class ScoresField(forms.JSONField):
+    def to_python(self, value: Any) -> Any:
+        try:
+            scores = super().to_python(value) or {}
+        except (RecursionError, ValueError):  # Nested too deeply, or a number too long, for the parser.
+            scores = None
         if not isinstance(scores, dict) or any(type(score) is not int for score in scores.values()):
             raise forms.ValidationError(gettext("Scores are whole numbers."))
         return scores
+
+
+class SaveForm(forms.Form):
+    intent = forms.TypedChoiceField(choices=[(each, each) for each in Intent], coerce=Intent)
+    scores = ScoresField(required=False)
+    comment = forms.CharField(required=False, strip=False)
+    revision = forms.IntegerField()
+    essay_revision = forms.IntegerField()
 
     def clean_comment(self) -> str:
         comment = self.cleaned_data["comment"].replace("\r\n", "\n")

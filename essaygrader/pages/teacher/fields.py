@@ -46,7 +46,7 @@ class LinesField(forms.Field):
     widget = forms.Textarea({"rows": 5})
 
     def prepare_value(self, value: Any) -> str:
-        return "\n".join(value) if isinstance(value, list) else value
+        return "\n".join(value) if isinstance(value, list | tuple) else value
 
     def to_python(self, value: Any) -> list[Any]:
         return [line.strip() for line in clean_essay(value or "").split("\n") if line.strip()]

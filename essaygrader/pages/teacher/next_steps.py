@@ -12,8 +12,8 @@ from django.utils.translation import gettext as _
 
 from essaygrader.accounts.models import User
 from essaygrader.autoscore.inputs import can_score
-from essaygrader.autoscore.models import Job
 from essaygrader.exams.models import Exam, Prompt
+from essaygrader.jobs.models import Job
 from essaygrader.marking.models import Assignment, Rater, RaterInvitation
 from essaygrader.marking.outcomes import raters_wanted
 from essaygrader.marking.piles import piles_of
@@ -135,7 +135,7 @@ def standings(exams: Sequence[Exam], teacher: User) -> list[Standing]:
     awaited = Assignment.objects.filter(essay__prompt__in=prompts, essay__characters__gt=0).unconfirmed()
     for row in awaited.filter(essay__decision__scores__isnull=True).values("essay__prompt").annotate(**_SEAT_COUNTS):
         counts[row.pop("essay__prompt")].update(row)
-    failed = Job.objects.for_class().failed().filter(prompt__in=prompts, method=F("prompt__method"))
+    failed = Job.objects.for_class().failed().filter(prompt__in=prompts, method=F("prompt__method"), is_dismissed=False)
     for prompt_id in failed.values_list("prompt", flat=True):
         counts[prompt_id]["failed"] += 1
 

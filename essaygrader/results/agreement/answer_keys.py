@@ -3,14 +3,26 @@
 import math
 from collections.abc import Sequence
 from statistics import fmean
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
+import scoring
 from essaygrader.exams.models import Prompt
 from essaygrader.exams.rubric import Axis
 from essaygrader.marking.outcomes import Outcome
 from essaygrader.results.agreement.comparison import Run, final_scores
-from scoring import Result
 from scoring.published.crater import CurvePoint, DecisionQuality, decision_quality
+
+RIGHT_FROM = 4
+
+
+def deciding_method() -> str:
+    return next(name for name in scoring.METHODS if scoring.get_method(name).decides)
+
+
+def answer_key_of(prompt: Prompt) -> dict[str, Any]:
+    """The deciding method's parameters, and the lowest final score that counts as right."""
+    defaults = {name: getattr(scoring.Prompt, name) for name in scoring.get_method(deciding_method()).parameters}
+    return {**defaults, "right_from": RIGHT_FROM, **prompt.method_parameters}
 
 
 class Dot(NamedTuple):
@@ -35,10 +47,11 @@ class Curve(NamedTuple):
 
 def recall_precision_curve(prompt: Prompt, run: Run, outcomes: Sequence[Outcome], axis: Axis) -> Curve:
     finals = {pk: final for pk, final in final_scores(outcomes, axis).items() if pk in run.scores}
+    key = answer_key_of(prompt)
     details = [run.scores[pk]["details"] for pk in finals]
-    truths = [final >= prompt.right_from for final in finals.values()]
-    quality = decision_quality([Result(details=each) for each in details], truths, prompt.precision_threshold)
-    current = next((point for point in reversed(quality.curve) if point.recall_floor >= prompt.recall_floor), None)
+    truths = [final >= key["right_from"] for final in finals.values()]
+    quality = decision_quality([scoring.Result(details=each) for each in details], truths, key["precision_threshold"])
+    current = next((point for point in reversed(quality.curve) if point.recall_floor >= key["recall_floor"]), None)
     dots = [
         Dot(point, round(100 * point.hit_rate, 2), round(100 * (1 - point.precision), 2), point is current)
         for point in quality.curve

@@ -1,6 +1,5 @@
 """Running several methods on one prompt, and setting their scores side by side."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -12,11 +11,11 @@ from django.utils.translation import gettext as _
 
 import scoring
 from essaygrader.accounts.models import User
-from essaygrader.autoscore.labels import METHOD_NAMES, NOTES
-from essaygrader.autoscore.models import Job, ScoreSheet, Worker
-from essaygrader.autoscore.progress import Progress
+from essaygrader.autoscore.labels import NOTES, method_label
+from essaygrader.autoscore.models import ScoreSheet
+from essaygrader.autoscore.progress import ScoringProgress, progress_of_every_method
 from essaygrader.autoscore.queueing import retry_failed
-from essaygrader.autoscore.scores import is_outdated
+from essaygrader.autoscore.scores import is_current
 from essaygrader.exams.authoring import change_prompt
 from essaygrader.exams.locking import changing
 from essaygrader.exams.models import Prompt
@@ -25,7 +24,6 @@ from essaygrader.marking.models import MarkRevision
 from essaygrader.marking.outcomes import Outcome
 from essaygrader.marking.visible import load_outcomes
 from essaygrader.results.agreement.charts import Bar
-from essaygrader.results.agreement.descriptions import DESCRIPTIONS, SLOW
 from scoring import agreement
 
 
@@ -34,30 +32,27 @@ class Run:
     """Where one method stands on one prompt."""
 
     method: str
-    progress: Progress
+    progress: ScoringProgress
     sheet: ScoreSheet | None
     scores: Mapping[int, Mapping[str, Any]]
     """The stored scores that are not stale, by essay id."""
-    missed_marks: bool
-    """It learns from marks, and there are newer ones."""
+    has_newer_marks: bool
 
-    @property
-    def family(self) -> str:
-        return self.method.partition("-")[0]
+    @cached_property
+    def declared(self) -> scoring.Method:
+        return scoring.get_method(self.method)
 
     @property
     def name(self) -> str:
-        if layers := self.method.partition("-")[2]:
-            return _("BERT without its top layers (bert-%(layers)s)") % {"layers": layers}
-        return str(METHOD_NAMES[self.method])
+        return method_label(self.method)
 
     @property
     def description(self) -> str:
-        return str(DESCRIPTIONS[self.family])
+        return _(self.declared.description)
 
     @property
     def is_slow(self) -> bool:
-        return self.family in SLOW
+        return self.declared.is_slow
 
     @property
     def notes(self) -> list[str]:
@@ -74,7 +69,8 @@ class Run:
 
     @property
     def is_stale(self) -> bool:
-        return bool(self.sheet) and not self.progress.jobs and (self.missed_marks or not self.is_complete)
+        missed_marks = self.has_newer_marks and self.declared.learns
+        return bool(self.sheet) and not self.progress.jobs and (missed_marks or not self.is_complete)
 
     def has_scores(self, axis: Axis) -> bool:
         """A slow method that is part-way through has none to compare yet."""
@@ -83,38 +79,21 @@ class Run:
 
 
 def load_runs(prompt: Prompt, outcomes: Sequence[Outcome]) -> list[Run]:
-    """Every method, with each bert-N that was asked for, in four queries."""
+    """Every method, with each variant that was asked for."""
+    every_method = progress_of_every_method(prompt)
     sheets = {sheet.method: sheet for sheet in prompt.sheets.all()}
-    jobs = defaultdict(list)
-    for job in prompt.jobs.for_class().exclude(state=Job.State.DONE):
-        jobs[job.method].append(job)
-    queues = Worker.objects.served_queues()
     last_marked = MarkRevision.objects.filter(essay__prompt=prompt).aggregate(at=Max("at"))["at"]
-    essays = [
-        (each.essay_id, str(each.essay_id), each.revision)
-        for each in outcomes
-        if not (each.is_set_aside or each.is_model_answer)
-    ]
+    essays = [(str(each.essay_id), each) for each in outcomes if not (each.is_set_aside or each.is_model_answer)]
     runs = []
-    for method in dict.fromkeys([*scoring.METHODS, *sorted({prompt.method, *sheets, *jobs})]):
-        sheet = sheets.get(method)
-        stored = sheet.scores if sheet and not is_outdated(sheet, prompt) else {}
+    for progress in every_method:
+        sheet = sheets.get(progress.method)
         scores = {
-            pk: score
-            for pk, key, revision in essays
-            if (score := stored.get(key)) and score["essay_revision"] == revision
+            outcome.essay_id: score
+            for key, outcome in essays
+            if sheet and (score := sheet.scores.get(key)) and is_current(score, sheet, outcome)
         }
-        progress = Progress(
-            prompt=prompt,
-            method=method,
-            total=len(essays),
-            jobs=jobs[method],
-            scored_at=sheet.snapshot_at if sheet else None,
-            has_worker=all(job.queue in queues for job in jobs[method]),
-            minutes_left=None,
-        )
         is_older = bool(sheet and last_marked and sheet.snapshot_at < last_marked)
-        runs.append(Run(method, progress, sheet, scores, is_older and scoring.get_method(method).learns))
+        runs.append(Run(progress.method, progress, sheet, scores, is_older))
     return runs
 
 

@@ -5,7 +5,7 @@ import { Pad } from "./pad.js";
 import { ask, copies, csrfToken, isSameWork, recall, remember, send } from "./server.js";
 
 const RETRY_MS = 2000;
-const PASSING = ["offline", "login"];
+const PASSING = ["offline", "login", "full"];
 
 const byId = (id) => document.getElementById(id);
 const desk = byId("desk");

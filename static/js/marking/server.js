@@ -1,7 +1,7 @@
 // Talking to the server, and the copy that this browser keeps of whatever the server has not acknowledged.
 
 const PATIENCE_MS = 15000;
-const PROBLEMS = { 400: "refused", 403: "login", 404: "gone", 423: "locked" };
+const PROBLEMS = { 400: "refused", 403: "login", 404: "gone", 423: "locked", 507: "full" };
 
 // Read afresh each time, as logging in again changes it.
 export const csrfToken = () => document.cookie.match(/(?:^|; )csrftoken=([^;]+)/)?.[1] ?? "";

@@ -3,7 +3,8 @@ from datetime import timedelta
 from django.urls import reverse
 from django.utils import timezone
 
-from essaygrader.autoscore.models import Job, Worker
+from essaygrader.autoscore.queueing import scoring_job
+from essaygrader.jobs.models import Job, Worker
 from tests.services import free_port
 
 
@@ -17,14 +18,23 @@ def test_health_needs_a_living_worker(db, client):
 
 def test_the_status_page_shows_workers_queues_failures_and_the_last_backup(admin, prompt, essays, client_of):
     Worker.objects.create(name="models@here", queues=["models"], loaded_models=["some/encoder"])
-    Job.objects.create(prompt=prompt, queue="models", state=Job.State.FAILED, error="The disk is full.")
+    failed = {"state": Job.State.FAILED, "failure": Job.Failure.RESOURCE, "error": "No such model."}
+    scoring_job(Job.Kind.MEASURE_CHUNK, "models", prompt, "auto", **failed).save()
     client = client_of(admin)
     page = client.get(reverse("admin:status"))
     assert [(queue.name, queue.workers, queue.waiting) for queue in page.context["queues"]] == [
         ("quick", 0, Job.objects.queued().count()),
+        ("bulk", 0, 0),
         ("models", 1, 0),
     ]
-    for words in ("models@here", "some/encoder", "The disk is full.", "worker --queue quick", "No backup"):
+    for words in (
+        "models@here",
+        "some/encoder",
+        "No such model.",
+        "worker --queue quick",
+        "No backup",
+        "run.py restore",
+    ):
         assert words in page.text
 
     client.get(reverse("admin:backup")).getvalue()

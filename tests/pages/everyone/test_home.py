@@ -1,9 +1,9 @@
 from django.urls import reverse
 from django.utils import timezone, translation
 
-from essaygrader.autoscore.models import Job
 from essaygrader.demo.exam import LEFT_TO_MARK, load_demo
 from essaygrader.exams.models import Exam
+from essaygrader.jobs.models import Job
 from essaygrader.marking.allocation import add_rater
 from essaygrader.marking.models import Assignment, RaterInvitation
 from essaygrader.pages.teacher.next_steps import standings

@@ -93,3 +93,10 @@ def test_a_former_admins_links_stop_working(admin, teacher):
     change_access(leaver, role=Role.TEACHER, is_active=True)
     assert (Invitation.find(invitation), PasswordReset.find(reset)) == (None, None)
     assert PasswordReset.find(kept)
+
+
+def test_only_the_first_page_of_an_empty_installation_tells_of_restoring(db, client):
+    link = reverse("welcome", args=[invite_first_admin()])
+    assert "run.py restore" in client.get(link).text
+    make_user("someone")
+    assert "run.py restore" not in client.get(link).text

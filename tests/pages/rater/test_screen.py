@@ -1,4 +1,5 @@
 import pytest
+from django.urls import reverse
 from django.utils import timezone
 
 from essaygrader.exams.essays import save_essays
@@ -91,6 +92,9 @@ def test_scores_that_do_not_fit_are_refused(client, assignment, scores, change):
 def test_other_bad_saves_are_refused(client, assignment, scores, raters):
     assert save(client, assignment, {"logic": 3}).status_code == 409
     assert save(client, assignment, [1, 2]).status_code == 400
+    for unreadable in ("[" * 100_000, '{"logic": ' + "9" * 5000 + "}"):
+        fields = {"intent": "draft", "revision": 0, "essay_revision": 1, "scores": unreadable}
+        assert client.post(reverse("rater:save", args=[assignment.token]), fields).status_code == 400
     assert save(client, assignment, scores, comment="あ" * 2001).status_code == 400
     assert save(client, assignment, scores, rater=raters[1].pk).status_code == 403
     assert not Assignment.objects.filter(revision__gt=0)

@@ -3,8 +3,9 @@
 from django.utils import timezone
 
 from essaygrader.autoscore.inputs import resources
-from essaygrader.autoscore.models import Job, ScoreSheet
+from essaygrader.autoscore.models import ScoreSheet
 from essaygrader.autoscore.scores import load_machine_scores
+from essaygrader.jobs.models import Job
 from essaygrader.marking.marks import NewMark, confirm_marks
 from essaygrader.marking.models import Assignment
 from essaygrader.marking.trusted import load_trusted_outcomes
@@ -44,7 +45,11 @@ def store_scores(prompt, essays, values, method=None, uncertainty=0.5, **more):
         }
         for essay, value in zip(essays, values, strict=False)
     }
-    fields = {"prompt_revision": prompt.revision, "resources": resources(), "snapshot_at": timezone.now()}
+    fields = {
+        "prompt_revision": prompt.revision,
+        "resources": resources(method or prompt.method),
+        "snapshot_at": timezone.now(),
+    }
     ScoreSheet.objects.update_or_create(
         prompt=prompt, method=method or prompt.method, defaults={**fields, "scores": scores}
     )

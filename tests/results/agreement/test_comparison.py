@@ -5,12 +5,10 @@ import sys
 import pytest
 from django.urls import reverse
 
-import scoring
-from essaygrader.autoscore.models import Job
 from essaygrader.exams.authoring import change_prompt
 from essaygrader.exams.models import Essay
+from essaygrader.jobs.models import Job
 from essaygrader.results.agreement.comparison import compare, load_runs
-from essaygrader.results.agreement.descriptions import DESCRIPTIONS
 from scoring.agreement import qwk
 from tests.factories import add_essays, run_jobs
 from tests.results.agreement.builders import MACHINE, RATER_1, RATER_2, loaded, mark, marked_class, store_scores
@@ -28,10 +26,6 @@ def url(prompt):
 
 def charted(response):
     return {each.run.method for each in response.context["comparison"].contenders}
-
-
-def test_every_method_is_described():
-    assert DESCRIPTIONS.keys() == set(scoring.METHODS)
 
 
 def test_methods_are_compared_on_the_same_essays_best_first(prompt):

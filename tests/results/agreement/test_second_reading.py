@@ -2,12 +2,12 @@ import pytest
 from django.urls import reverse
 from django.utils import timezone
 
-from essaygrader.autoscore.models import Job
 from essaygrader.autoscore.signals import prompt_scored
 from essaygrader.exams.essays import use_as_model_answer
 from essaygrader.exams.models import Prompt
 from essaygrader.exams.rubric import Axis, four_axes, stored
 from essaygrader.history.models import Action, Event
+from essaygrader.jobs.models import Job
 from essaygrader.marking.models import Assignment, SecondReading
 from essaygrader.marking.outcomes import Status
 from essaygrader.results.agreement.readings_saved import estimate

@@ -46,6 +46,7 @@ def second_reader(request: Request, exam_id: int) -> HttpResponse:
             return redirect(request.path)
 
     prompts = list(exam.prompts.all())
+    progress = progress_of(prompts)
     outcomes = load_outcomes(prompts, request.user)
     marked = load_marked(outcomes, load_machine_scores(outcomes))
     waiting = Counter(outcome.prompt.pk for outcome in outcomes if is_waiting(outcome))
@@ -60,7 +61,7 @@ def second_reader(request: Request, exam_id: int) -> HttpResponse:
             for section in sections_of(prompts, marked)
             if section.verdict.fitness is not Fitness.MEETS or section.hidden_shortfalls
         ],
-        "waiting": [(each, waiting[each.prompt.pk]) for each in progress_of(prompts) if each.prompt.pk in waiting],
+        "waiting": [(each, waiting[each.prompt.pk]) for each in progress if each.prompt.pk in waiting],
         **_decisions(exam, outcomes),
     }
     return render(request, "teacher/marking/second_reader.html", context)

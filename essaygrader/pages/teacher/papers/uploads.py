@@ -24,6 +24,7 @@ from essaygrader.intake.roster_preview import RosterPreview
 from essaygrader.intake.score_preview import ScorePreview
 from essaygrader.intake.seating import seat_waiting_essays
 from essaygrader.intake.undo import CannotUndoError, figures, obstacle, undo_import
+from essaygrader.pages.body_limits import takes_files
 from essaygrader.pages.lookups import teachers_exam
 from essaygrader.pages.request import Request
 from essaygrader.pages.teacher.settings.event_wording import text_change
@@ -33,6 +34,7 @@ PREVIEWS: dict[str, type[Preview]] = {"essays": EssayPreview, "roster": RosterPr
 CHANGES_SHOWN = 200
 
 
+@takes_files
 def start(request: Request, exam_id: int) -> HttpResponse:
     """`?kind=` says what is uploaded, and `?prompt=` which prompt it is probably for."""
     exam = teachers_exam(request, exam_id)

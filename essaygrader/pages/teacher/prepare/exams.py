@@ -1,3 +1,4 @@
+from django.db.models import prefetch_related_objects
 from django.http import Http404, HttpResponse
 from django.shortcuts import redirect, render
 
@@ -21,8 +22,9 @@ def new_exam(request: Request) -> HttpResponse:
 
 def overview(request: Request, exam_id: int) -> HttpResponse:
     exam = teachers_exam(request, exam_id)
+    prefetch_related_objects([exam], "prompts")
+    progress = progress_of(list(exam.prompts.all()))
     [standing] = standings([exam], request.user)
-    progress = progress_of([each.prompt for each in standing.prompts])
     context = {
         "exam": exam,
         "standing": standing,

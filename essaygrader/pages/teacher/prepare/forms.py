@@ -5,6 +5,7 @@ from django.utils.translation import gettext_lazy as _
 
 from essaygrader.exams.models import Exam, Prompt
 from essaygrader.pages.teacher.fields import (
+    MOST_ITEMS,
     TOO_LONG,
     DocumentField,
     LinesField,
@@ -105,7 +106,9 @@ class PromptForm(DocumentForm, forms.ModelForm):
         reference: Any = self.fields["reference"]
         reference.queryset, reference.empty_label = exam.references.defer("text"), _("No reference text")
         first_answer = "".join(self.instance.model_answers[:1])
-        self.default_points = [" ".join(sentence.split("\n")) for sentence in sentences(first_answer)]
+        self.default_points = sentences(first_answer)
+        if len(self.default_points) > MOST_ITEMS:  # Sent back as they are, they would be refused.
+            self.default_points = []
         self.initial["key_points"] = self.instance.key_points or self.default_points
         if not self.instance.pk:
             self.initial["reference"] = reference.queryset.last()

@@ -10,12 +10,14 @@ from essaygrader.exams.authoring import add_prompt, change_prompt, delete_prompt
 from essaygrader.exams.locking import require_unlocked
 from essaygrader.exams.ordering import move_prompt
 from essaygrader.marking.models import Assignment
+from essaygrader.pages.body_limits import takes_files
 from essaygrader.pages.lookups import teachers_exam, teachers_prompt
 from essaygrader.pages.request import Request
 from essaygrader.pages.teacher.prepare.forms import PromptForm, TrialForm
 from essaygrader.results.key_points import load_key_points
 
 
+@takes_files
 def add(request: Request, exam_id: int) -> HttpResponse:
     exam = teachers_exam(request, exam_id)
     require_unlocked(exam)
@@ -38,6 +40,7 @@ def show(request: Request, prompt_id: int) -> HttpResponse:
     return render(request, "teacher/prepare/prompt.html", context)
 
 
+@takes_files
 def edit(request: Request, prompt_id: int) -> HttpResponse:
     prompt = teachers_prompt(request, prompt_id)
     require_unlocked(prompt.exam)

@@ -5,11 +5,13 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from essaygrader.exams.authoring import add_reference, change_reference, delete_reference
+from essaygrader.pages.body_limits import takes_files
 from essaygrader.pages.lookups import teachers_exam, teachers_reference
 from essaygrader.pages.request import Request
 from essaygrader.pages.teacher.prepare.forms import ReferenceForm
 
 
+@takes_files
 def add(request: Request, exam_id: int) -> HttpResponse:
     exam = teachers_exam(request, exam_id)
     form = ReferenceForm(exam, request.POST or None, request.FILES or None)
@@ -20,6 +22,7 @@ def add(request: Request, exam_id: int) -> HttpResponse:
     return render(request, "teacher/prepare/reference_form.html", {"exam": exam, "form": form})
 
 
+@takes_files
 def edit(request: Request, reference_id: int) -> HttpResponse:
     reference = teachers_reference(request, reference_id)
     initial = {"title": reference.title, "text": reference.text}

@@ -7,7 +7,7 @@ from essaygrader.autoscore.inputs import Setup
 from essaygrader.autoscore.labels import FAILURES
 from essaygrader.autoscore.models import Trial
 from essaygrader.autoscore.progress import progress_of
-from essaygrader.autoscore.queueing import request_trial, retry_failed
+from essaygrader.autoscore.queueing import dismiss_failure, request_trial, retry_failed
 from essaygrader.autoscore.reasons import Reasons
 from essaygrader.autoscore.scores import MachineScore
 from essaygrader.exams.essays import essay_length
@@ -18,14 +18,16 @@ from scoring import InputError, get_method
 
 
 def status(request: Request, prompt_id: int) -> HttpResponse:
-    """How far scoring has got. A POST tries failed jobs again."""
+    """How far scoring has got. A POST tries failed jobs again, or puts their notice away."""
     prompt = teachers_prompt(request, prompt_id)
     method = request.GET.get("method") or prompt.method
     try:
         get_method(method)
     except InputError:
         raise Http404 from None
-    if request.method == "POST":
+    if "dismiss" in request.POST:
+        dismiss_failure(prompt, method)
+    elif request.method == "POST":
         retry_failed(prompt, method)
     [progress] = progress_of([prompt], method)
     response = render(request, "teacher/machine/_status.html", {"progress": progress})
@@ -62,6 +64,7 @@ def _show(request: Request, trial: Trial) -> HttpResponse:
         "score": score,
         "marks": [(axis, score.scores[axis.key]) for axis in prompt.axes if axis.key in score.scores] if score else [],
         "reasons": Reasons.of(trial.text, score, evidence),
+        "gives_no_reasons": not get_method(job.method).explains,
         "characters": characters,
         "length_fault": prompt.length_fault(characters),
     }

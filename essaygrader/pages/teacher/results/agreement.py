@@ -5,6 +5,7 @@ from django.core.paginator import Paginator
 from django.http import HttpResponse
 from django.shortcuts import render
 
+from essaygrader.autoscore.progress import progress_of
 from essaygrader.autoscore.scores import load_machine_scores
 from essaygrader.exams.models import Prompt
 from essaygrader.marking.visible import load_outcomes
@@ -28,7 +29,8 @@ def exam_report(request: Request, exam_id: int) -> HttpResponse:
 
 def prompt_report(request: Request, prompt_id: int) -> HttpResponse:
     prompt = teachers_prompt(request, prompt_id)
-    context = _report(request, [prompt])
+    [progress] = progress_of([prompt])
+    context = _report(request, [prompt]) | {"progress": progress}
     return render(request, "teacher/results/agreement/prompt.html", {**context, "exam": prompt.exam, "prompt": prompt})
 
 

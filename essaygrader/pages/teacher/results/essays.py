@@ -8,6 +8,7 @@ from django.http import Http404, HttpResponse
 from django.shortcuts import render
 
 from essaygrader.autoscore.inputs import scored_axes
+from essaygrader.autoscore.progress import progress_of
 from essaygrader.exams.rubric import Axis
 from essaygrader.marking import piles
 from essaygrader.marking.models import SecondReading
@@ -26,6 +27,7 @@ EXCERPT_LENGTH = 60
 
 def essay_table(request: Request, prompt_id: int) -> HttpResponse:
     prompt = teachers_prompt(request, prompt_id)
+    [progress] = progress_of([prompt])
     query = TableQuery(prompt, request.GET)
     axis, rows = query.shown_axis, load_rows(prompt, request.user)
     page = Paginator(query.sort_rows(query.filter_rows(rows)), ROWS_PER_PAGE).get_page(request.GET.get("page"))
@@ -38,6 +40,7 @@ def essay_table(request: Request, prompt_id: int) -> HttpResponse:
     unlikely = {Status.HIDDEN} if has_second else {Status.HIDDEN, Status.DISPUTED, Status.IN_PROGRESS}
     context = {
         "prompt": prompt,
+        "progress": progress,
         "query": query,
         "axis": axis,
         "order": query.order,
@@ -63,6 +66,7 @@ def essay_table(request: Request, prompt_id: int) -> HttpResponse:
 def essay_page(request: Request, essay_id: int) -> HttpResponse:
     essay = teachers_essay(request, essay_id)
     prompt = essay.prompt
+    [progress] = progress_of([prompt])
     query, rows = TableQuery(prompt, request.GET), load_rows(prompt, request.user)
     by_essay = {row.essay_id: row for row in rows}
     if not (row := by_essay.get(essay.pk)) or not (outcome := row.outcome):
@@ -72,6 +76,7 @@ def essay_page(request: Request, essay_id: int) -> HttpResponse:
     call = SecondReading.objects.filter(essay=essay).first() if outcome.second_needed else None
     context = {
         "prompt": prompt,
+        "progress": progress,
         "essay": essay,
         "row": row,
         "outcome": outcome,

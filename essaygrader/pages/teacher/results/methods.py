@@ -1,5 +1,4 @@
 from django.contrib import messages
-from django.forms import model_to_dict
 from django.http import Http404, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
@@ -11,7 +10,7 @@ from essaygrader.marking.visible import load_outcomes
 from essaygrader.pages.lookups import teachers_prompt
 from essaygrader.pages.request import Request
 from essaygrader.pages.teacher.results.forms import AnswerKeyForm, PickForm, RunForm
-from essaygrader.results.agreement.answer_keys import recall_precision_curve
+from essaygrader.results.agreement.answer_keys import answer_key_of, deciding_method, recall_precision_curve
 from essaygrader.results.agreement.comparison import change_keeping_runs, compare, load_runs, run_methods
 
 
@@ -42,13 +41,14 @@ def pick(request: Request, prompt_id: int) -> HttpResponse:
 @require_POST
 def answer_key(request: Request, prompt_id: int) -> HttpResponse:
     prompt = teachers_prompt(request, prompt_id)
-    if not can_score(prompt, "crater"):
+    method = deciding_method()
+    if not can_score(prompt, method):
         raise Http404
-    form = AnswerKeyForm(scored_axes(prompt, "crater")[0], request.POST)
+    form = AnswerKeyForm(scored_axes(prompt, method)[0], request.POST)
     if not form.is_valid():
         return _page(request, prompt, RunForm(), form)
-    change_keeping_runs(prompt, request.user, **form.cleaned_data)
-    run_methods(prompt, ["crater"])
+    change_keeping_runs(prompt, request.user, method_parameters=prompt.method_parameters | form.cleaned_data)
+    run_methods(prompt, [method])
     messages.success(request, _("Saved. The essays are being judged with these settings."))
     return redirect("teacher:methods", prompt.pk)
 
@@ -71,10 +71,10 @@ def _page(request: Request, prompt: Prompt, form: RunForm, key_form: AnswerKeyFo
         "stale": [run for run in runs.values() if run.is_stale],
         "comparison": compare(list(runs.values()), outcomes, axis),
     }
-    if crater := runs.get("crater"):
-        key_axis = scored_axes(prompt, "crater")[0]
-        initial = model_to_dict(prompt, list(AnswerKeyForm.base_fields))
-        context |= {"key_axis": key_axis, "key_form": key_form or AnswerKeyForm(key_axis, initial=initial)}
-        if crater.has_scores(key_axis):
-            context["curve"] = recall_precision_curve(prompt, crater, outcomes, key_axis)
+    if decider := runs.get(deciding_method()):
+        key_axis, key = scored_axes(prompt, decider.method)[0], answer_key_of(prompt)
+        key_form = key_form or AnswerKeyForm(key_axis, initial=key)
+        context |= {"key_axis": key_axis, "answer_key": key, "key_form": key_form}
+        if decider.has_scores(key_axis):
+            context["curve"] = recall_precision_curve(prompt, decider, outcomes, key_axis)
     return render(request, "teacher/results/methods/methods.html", context)

@@ -8,11 +8,12 @@ from django.utils.text import Truncator
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from essaygrader.autoscore.labels import COVERAGE, METHOD_NAMES
+from essaygrader.autoscore.labels import COVERAGE, method_label
 from essaygrader.exams.models import Exam, Prompt, Reference
 from essaygrader.exams.rubric import MACHINE_AXES
 from essaygrader.history.models import Action, Event
 from essaygrader.pages.teacher.prepare.rubric_forms import AxisForm
+from essaygrader.pages.teacher.results.forms import AnswerKeyForm
 
 FIELDS = {field.name: field for model in (Reference, Prompt, Exam) for field in model._meta.fields}
 LABELS = {
@@ -29,6 +30,7 @@ LABELS = {
     "copied_from": _("Copied from"),
     "machine_reads_second": _("The machine as second reader"),
     "method": _("Scoring method"),
+    **{name: field.label for name, field in AnswerKeyForm.base_fields.items()},
 }
 LONG_TEXT = 40
 CONTEXT = 20  # Characters shown on either side of a difference.
@@ -64,6 +66,8 @@ def _in_words(action: str, value: Any) -> dict[str, str]:
         return {gettext("How many"): str(value)}
     if not isinstance(value, dict):
         return {"": _text(value)}
+    value = dict(value)
+    value |= value.pop("method_parameters", {})
     labels = LABELS | ({"points": _("Points to deduct")} if action == Action.DEDUCTED else {})
     words = {}
     for name in sorted(value, key=lambda name: name != "scores"):
@@ -76,7 +80,7 @@ def _value(name: str, field: Field | None, value: Any) -> str:
     if name == "scores":
         return " / ".join(f"{axis} {score}" for axis, score in value)
     if name == "method":
-        return str(METHOD_NAMES.get(value, value))
+        return method_label(value)
     return _text(dict(field.flatchoices).get(value, value) if field and field.choices else value)
 
 

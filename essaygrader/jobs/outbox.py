@@ -1,30 +1,29 @@
-"""Telling the broker of jobs, from a thread of its own, so that nothing waits for a broker that is slow or away.
+"""Waking workers through the broker, from a thread of its own, so that nothing waits for a broker that is slow or away.
 
-A message may be dropped at any point: workers look in the database for jobs that they were never told of.
+A message may be dropped at any point: an idle worker that sees a waiting job in the database wakes itself.
 """
 
 import logging
 import threading
-from collections.abc import Sequence
 from contextlib import suppress
 from functools import cache
 from queue import Full, Queue
 
-from essaygrader.autoscore.models import Job
 from essaygrader.celery import app
 
 logger = logging.getLogger(__name__)
 
 MOST_WAITING = 200
+MOST_WOKEN = 20
 
-_outbox: Queue[Sequence[Job]] = Queue(MOST_WAITING)
+_outbox: Queue[str] = Queue(MOST_WAITING)
 
 
-def send(jobs: Sequence[Job]) -> None:
-    if jobs:
-        _start_sending()
-        with suppress(Full):
-            _outbox.put_nowait(jobs)
+def wake(queue: str, workers: int = 1) -> None:
+    _start_sending()
+    with suppress(Full):
+        for _ in range(min(workers, MOST_WOKEN)):
+            _outbox.put_nowait(queue)
 
 
 @cache
@@ -35,9 +34,9 @@ def _start_sending() -> None:
 def _keep_sending() -> None:
     is_reachable = True
     while True:
+        queue = _outbox.get()
         try:
-            for job in _outbox.get():
-                app.send_task("run_scoring_job", [job.pk], queue=job.queue)
+            app.send_task("work_on", [queue], queue=queue)
             is_reachable = True
         except Exception as error:  # Whatever it was, this thread must live on.
             if is_reachable:

@@ -2,10 +2,11 @@ from datetime import timedelta
 
 from django.utils import timezone
 
-from essaygrader.autoscore.models import Job, Trial
-from essaygrader.autoscore.pulse import forget_the_past
+from essaygrader.autoscore.models import Trial
 from essaygrader.autoscore.queueing import request_trial
 from essaygrader.intake.models import Upload
+from essaygrader.jobs.models import Job
+from essaygrader.workers.housekeeping import Housekeeper
 from tests.factories import run_jobs
 
 
@@ -16,7 +17,7 @@ def test_old_previews_trials_and_jobs_are_forgotten_but_scores_and_fresh_work_st
     Job.objects.update(finished_at=long_ago)
     for created_at in (long_ago, timezone.now()):
         Upload.objects.create(exam=prompt.exam, user=teacher, listing=[], content=b"", created_at=created_at)
-    forget_the_past()
+    Housekeeper().tidy()
     assert (Job.objects.count(), Trial.objects.count()) == (0, 0)
     assert Upload.objects.get().created_at > long_ago
     assert len(prompt.sheets.get().scores) == len(essays)

@@ -1,0 +1,82 @@
+"""How the database waits, fails and forgets."""
+
+import errno
+import shutil
+import sqlite3
+from contextlib import closing
+from typing import Any
+
+from django.conf import settings
+from django.db import connection
+from django.db.backends.base.base import BaseDatabaseWrapper
+from django.db.backends.signals import connection_created
+from psycopg2 import errors as postgresql
+
+from essaygrader.privacy import causes
+
+LOCK_SECONDS = 5
+LEAST_FREE_BYTES = 2**20
+
+
+def limit_waits(idle_seconds: int) -> None:
+    """Have PostgreSQL refuse this process a long wait for a lock, and free its locks if it falls silent.
+
+    Only the server and workers ask for it. A backup to a slow pipe, or an upgrade, may take as long as it needs.
+    """
+
+    def set_limits(connection: BaseDatabaseWrapper, **kwargs: Any) -> None:
+        with connection.cursor() as cursor:
+            cursor.execute("SET lock_timeout = %s", [1000 * LOCK_SECONDS])
+            cursor.execute("SET idle_in_transaction_session_timeout = %s", [1000 * idle_seconds])
+
+    if connection.vendor == "postgresql":
+        connection_created.connect(set_limits, weak=False)
+        connection.close()
+
+
+def is_busy(error: BaseException | None) -> bool:
+    """Whether it gave up waiting for someone else's change."""
+    return any(
+        isinstance(each, postgresql.LockNotAvailable) or _sqlite_code(each) == sqlite3.SQLITE_BUSY
+        for each in causes(error)
+    )
+
+
+def is_disk_full(error: BaseException | None) -> bool:
+    return any(
+        isinstance(each, postgresql.DiskFull)
+        or _sqlite_code(each) == sqlite3.SQLITE_FULL
+        # What SQLite says when it is one of its side files that cannot grow.
+        or (_sqlite_code(each) in (sqlite3.SQLITE_IOERR, sqlite3.SQLITE_CANTOPEN) and not has_room())
+        or (isinstance(each, OSError) and each.errno in (errno.ENOSPC, errno.EDQUOT))
+        for each in causes(error)
+    )
+
+
+def _sqlite_code(error: BaseException) -> int:
+    return getattr(error, "sqlite_errorcode", 0) & 0xFF  # The higher bits only refine it.
+
+
+def free_bytes() -> int:
+    return shutil.disk_usage(settings.DATA).free
+
+
+def has_room() -> bool:
+    return free_bytes() >= LEAST_FREE_BYTES
+
+
+def describe_fault(error: Exception) -> str:
+    """For the log, which never quotes an error's own message."""
+    if is_disk_full(error):
+        return "The disk is full"
+    return "The database is busy" if is_busy(error) else f"The database cannot be reached ({type(error).__name__})"
+
+
+def erase_deleted() -> None:
+    """SQLite overwrites deleted rows only in its log, until that is copied back into the file and emptied.
+
+    It holds writers up while it waits for readers, so it soon gives up. Housekeeping calls it again.
+    """
+    if connection.vendor == "sqlite":
+        with closing(sqlite3.connect(connection.settings_dict["NAME"], timeout=0.5)) as own:
+            own.execute("PRAGMA wal_checkpoint(TRUNCATE)")

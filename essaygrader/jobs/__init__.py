@@ -1,0 +1,1 @@
+"""Asking for work to be done in the background. `essaygrader.workers` does it."""

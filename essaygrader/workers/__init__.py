@@ -1,0 +1,1 @@
+"""Doing the work that `essaygrader.jobs` holds, and keeping the installation tidy."""

@@ -1,0 +1,27 @@
+"""What is done for each kind of job."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from essaygrader.autoscore.chunks import give_up_chunks, measure_chunk
+from essaygrader.autoscore.class_scoring import score_class
+from essaygrader.autoscore.trials import score_trial
+from essaygrader.jobs.models import Job
+
+
+class Handler(NamedTuple):
+    run: Callable[[Job], None]
+    """Calls `job.finish()` in the transaction that stores its results, or puts the job back. Or it raises."""
+    after_failure: Callable[[Job], None] | None = None
+    """Called in the transaction that notes the failure."""
+    changes_exam: bool = True
+    """If so, locking the exam cancels the job."""
+    retries: bool = True
+    """Whether a ResourceError is tried again later, since a model or a server may come back."""
+
+
+HANDLERS: dict[str, Handler] = {
+    Job.Kind.SCORE_CLASS: Handler(score_class),
+    Job.Kind.MEASURE_CHUNK: Handler(measure_chunk, after_failure=give_up_chunks),
+    Job.Kind.SCORE_TRIAL: Handler(score_trial, changes_exam=False, retries=False),
+}

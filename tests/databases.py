@@ -1,4 +1,4 @@
-"""A pytest plugin: `--database postgresql` runs the tests on a PostgreSQL that lives as long as they do."""
+"""A pytest plugin: `--database postgresql` runs the tests that use a database on a PostgreSQL of their own."""
 
 import os
 
@@ -29,3 +29,16 @@ def pytest_load_initial_conftests(early_config):
         return (yield)
     finally:
         os.environ.pop("DATABASE_URL", None)  # Commands that tests run have data folders of their own.
+
+
+def pytest_collection_modifyitems(config, items):
+    """The others give the same result on either, or start both kinds themselves."""
+    if config.getoption("database") == "postgresql":
+        config.hook.pytest_deselected(items=[item for item in items if not uses_database(item)])
+        items[:] = filter(uses_database, items)
+
+
+def uses_database(item):
+    return bool(
+        item.get_closest_marker("django_db") or {"db", "transactional_db", "live_server"} & {*item.fixturenames}
+    )

@@ -3,14 +3,10 @@
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 
+from scoring.method import gettext_noop as gettext_noop
 from scoring.types import InputError
 
 LISTED = 5
-
-
-def gettext_noop(template: str) -> str:
-    """Marks a template for `makemessages`."""
-    return template
 
 
 class Message:

@@ -13,8 +13,7 @@ from pathlib import Path
 from typing import IO, Any
 from xml.etree.ElementTree import ParseError
 
-from bs4 import UnicodeDammit
-
+from scoring.decoding import decoded_text
 from scoring.jsonlines import json_lines
 from scoring.models.wikipedia import articles
 from scoring.types import InputError, Progress
@@ -136,7 +135,6 @@ def _json_texts(stream: IO[bytes], path: Path) -> Iterator[str]:
 
 
 def _whole_text(stream: IO[bytes], path: Path, language: str) -> Iterator[str]:
-    decoded = UnicodeDammit(stream.read(), user_encodings=["utf-8", "cp932" if language == "ja" else "cp1252"])
-    if decoded.unicode_markup is None or decoded.contains_replacement_characters:
+    if (text := decoded_text(stream.read(), language)) is None:
         raise InputError(f"The encoding of {path} is unknown. Save it as UTF-8.")
-    yield decoded.unicode_markup
+    yield text

@@ -121,3 +121,9 @@ def test_a_corpus_serves_only_its_language_dictionary_and_version(build, tmp_pat
     (folder / "corpus.json").write_text('{"version": 0}')
     with pytest.raises(ResourceError, match="another version"):
         idf_for(PROMPT, Options(corpus=folder))
+
+
+@pytest.mark.parametrize("encoding", ["euc-jp", "iso-2022-jp"])
+def test_a_text_in_another_encoding_is_refused_and_not_counted_as_garbage(build, encoding):
+    with pytest.raises(InputError, match="encoding"):
+        build({f"texts/{n}.txt": text.encode(encoding) for n, text in enumerate(TEXTS)})

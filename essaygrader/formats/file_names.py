@@ -62,10 +62,11 @@ def label_files(paths: list[str], known: Collection[str] = ()) -> dict[str, Labe
     for code in uses:
         by_shape[_shape(code)].add(code)
 
-    def fit(code: str) -> tuple[bool, bool, bool, int, int, bool]:
+    def fit(code: str) -> tuple[int, ...]:
         everyones = uses[code] == len(paths) > 1
-        is_long, alike = sum(map(str.isdigit, code)) > 2, len(by_shape[_shape(code)])
-        return not everyones, code in known and is_long, is_long, alike, -uses[code], not COMPACT_DATE.fullmatch(code)
+        digits, alike = sum(map(str.isdigit, code)), len(by_shape[_shape(code)])
+        is_long, is_date = digits > 2, bool(COMPACT_DATE.fullmatch(code))
+        return not everyones, code in known and is_long, is_long, alike, -uses[code], not is_date, digits > 4
 
     labels = {}
     for path, text in plain.items():
@@ -128,7 +129,9 @@ def _name(part: str, shared: set[str], class_size: int) -> str:
     for phrase in _phrases(part):
         own = [word for word in phrase.split() if word not in shared]
         kept.append(phrase if len(own) == 1 and len(phrase.split()) == 2 and class_size <= 3 else " ".join(own))
-    return clean_name(" ".join(phrase for phrase in kept if NAME.fullmatch(phrase)))
+    names = [phrase for phrase in kept if NAME.fullmatch(phrase)]
+    # A Japanese name has two parts at most, and a course's title comes before it.
+    return clean_name(names[-1] if len(names) > 2 and not names[-1].isascii() else " ".join(names))
 
 
 def _shape(code: str) -> str:

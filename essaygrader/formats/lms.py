@@ -12,7 +12,7 @@ MOODLE = re.compile(r"(?:^|/)(?P<name>[^/]*)_(?P<id>\d+)_assign(?P<part>submissi
 MANABA = re.compile(r"(?:^|/)([\w.-]+)@([\w.-]+)[/@]", re.ASCII)
 CANVAS = re.compile(
     r"(?:^|/)(?:(?:LATE_)?anon_(?P<anonymous>[A-Za-z\d]{5})|(?P<name>[^\W_]+)(?:_LATE|_late)?_(?P<id>[1-9]\d*))"
-    r"_(?:(?P<attachment>[1-9]\d*)_.|text\.html$|link\.html$)"
+    r"_(?:(?P<attachment>[1-9]\d*)_.|(?i:text|link)\.(?i:html)$)"
 )
 BLACKBOARD = re.compile(r"(?P<attempt>.*_(?P<id>[^_/]+)_[^\W\d_]+_(?P<time>\d{4}(?:-\d\d){5}))(?P<rest>\.txt$|_)")
 RECEIPT_NAME = re.compile(r"[^:：\n]+[:：] *(?P<name>.*) \((?P<id>[^()\n]+)\)$", re.MULTILINE)
@@ -59,7 +59,7 @@ def typed_in_receipt(file: File, text: str) -> str:
 
 
 def is_link(file: File) -> bool:
-    return file.name.endswith("_link.html") and bool(CANVAS.search(file.name))
+    return file.name.lower().endswith("_link.html") and bool(CANVAS.search(file.name))
 
 
 def id_position(pairs: Collection[tuple[str, ...]], known: Collection[str]) -> int:

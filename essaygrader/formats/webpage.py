@@ -9,14 +9,17 @@ from essaygrader.formats.typography import Raised, joined
 
 BLOCKS = ("p", "div", "li", "tr", "td", "th", "h1", "h2", "h3", "h4", "h5", "h6", "blockquote", "pre")
 UNSEEN = ("head", "script", "style", "rt", "rp", "del", "s", "strike")
+# Canvas heads the page with its title, which names the student. Raters must not see that.
+CANVAS_HEADING = (
+    "body/*[1][self::h1][normalize-space() = normalize-space(//title)"
+    " or starts-with(following-sibling::div[1]/@style, 'width: 600px')]"
+)
 UNSEEN_STYLE = re.compile(r"line-through|display: *none")
 
 
 def html_text(markup: str) -> str:
     root = html.document_fromstring(f"<html>{markup}".encode(), html.HTMLParser(encoding="utf-8"))
-    # Canvas heads the page with its title, which names the student. Raters must not see that.
-    title, heading = root.findtext(".//title"), root.find("body/h1")
-    if title and heading is not None and heading.text_content().split() == title.split():
+    for heading in root.xpath(CANVAS_HEADING):
         heading.drop_tree()
     for element in root.xpath("body//*[@style]"):
         if UNSEEN_STYLE.search(element.get("style")):

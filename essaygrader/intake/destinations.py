@@ -67,8 +67,10 @@ def guess_prompts(
         # A question that is new to a prompt full of essays may as well be next week's as a correction.
         if placed and (is_generic(title) or placed.pk not in written):
             return str(placed.pk)
+        if placed and (has_number or len(columns) > 1):
+            return ""
         if has_number:
-            return "" if placed else NEW
+            return NEW
         return NEW if not prompts or (len(written) == len(prompts) and not is_generic(title)) else ""
 
     return [guess(position, title) for position, title in enumerate(titles)]

@@ -162,7 +162,7 @@ def _restore_essays(last: LastImport, actor: User) -> None:
         elif not after and (prompt_id, student_id) not in present and student_id in students:
             texts[prompt_id][students[student_id]] = ""  # An import removes only blank papers.
     for prompt in Prompt.objects.filter(pk__in=[*added, *texts]):
-        prompt.essays.filter(pk__in=added[prompt.pk]).only("pk").delete()
+        Essay.objects.filter(pk__in=added[prompt.pk]).only("pk").delete()
         save_essays(prompt, texts[prompt.pk], actor)
         prompt_changed.send(Prompt, prompt=prompt)
     # Marks that were given to the restored text are current again: the import and this each added a revision.

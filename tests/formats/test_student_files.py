@@ -43,6 +43,7 @@ def test_id_and_name_are_found_in_the_path(pattern):
         ("00123-20260714.txt", "00123"),
         ("AB-123 山田.txt", "AB-123"),
         ("15月岡.txt", "15"),
+        ("環境学1101_第5回演習1_261010001霧島葵.txt", "261010001"),
         ("7月提出_12日高.txt", "12"),
         ("ann.lee@example.org.txt", "ann.lee@example.org"),
     ],

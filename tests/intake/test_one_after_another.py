@@ -43,6 +43,8 @@ class TestAfterTheClass:
         before = essays_of(exam, "026004")
         page = sample("wrong-id.csv")
         assert "026004 田中 美咲 ≠ 太田 蓮" in page.questions[0]
+        assert page.chosen("prompt-") == [""] * 3
+        page.change(dict(zip(page.selects("prompt-"), exam.prompts.values_list("pk", flat=True), strict=True)))
         page.confirm(tick=True)
         assert (essays_of(exam, "026004"), len(essays_of(exam, "026042"))) == (before, 3)
 

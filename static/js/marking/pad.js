@@ -3,6 +3,7 @@
 export class Pad {
   #cursor = 0;
   #digits = ""; // A score that may yet get another digit, as 1 may on a scale to 10.
+  #isPastEnd = false;
   scores = {};
 
   constructor(element) {
@@ -14,13 +15,19 @@ export class Pad {
       hint: row.querySelector(".hint"),
       buttons: [...row.querySelectorAll("button")],
     }));
-    this.rows.forEach((row, index) =>
-      row.input.addEventListener("focus", () => index !== this.#cursor && this.moveTo(index)),
-    );
+    this.rows.forEach(({ input }, index) => {
+      input.addEventListener("focus", () => index !== this.#cursor && this.moveTo(index));
+      input.addEventListener("click", () => this.moveTo(index));
+    });
   }
 
   get isComplete() {
     return this.rows.every(({ key }) => key in this.scores);
+  }
+
+  // The last axis has just had its score, so another digit is one too many. With a single axis it is a correction.
+  get isSpent() {
+    return this.#isPastEnd && this.rows.length > 1 && this.rows.at(-1).key in this.scores;
   }
 
   hasAxes(axes) {
@@ -43,6 +50,7 @@ export class Pad {
 
   moveTo(index) {
     this.#cursor = Math.max(0, Math.min(index, this.rows.length - 1));
+    this.#isPastEnd = index >= this.rows.length;
     this.#digits = "";
     this.draw();
     this.focus();
@@ -50,6 +58,10 @@ export class Pad {
 
   focus() {
     this.rows[this.#cursor].input.focus({ preventScroll: true });
+  }
+
+  reveal() {
+    this.rows[this.#cursor].input.parentElement.scrollIntoView({ block: "nearest" });
   }
 
   choose(index, score) {
@@ -60,6 +72,7 @@ export class Pad {
   // Says whether the digit had a place on the scale.
   type(digit) {
     const { key, low, high } = this.rows[this.#cursor];
+    this.#isPastEnd = false;
     const digits = this.#digits + digit;
     const value = Number(digits);
     const fits = value >= low && value <= high;

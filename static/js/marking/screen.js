@@ -3,14 +3,17 @@
 import { listenToKeys, plain } from "./keys.js";
 import { Pad } from "./pad.js";
 import { ask, copies, csrfToken, isSameWork, recall, remember, send } from "./server.js";
+import { Echo, Letters } from "./slips.js";
 
 const RETRY_MS = 2000;
 const PASSING = ["offline", "login", "full"];
+const REFUSALS = ["range", "incomplete", "spent", "words"];
 
 const byId = (id) => document.getElementById(id);
 const desk = byId("desk");
 const comment = byId("comment");
 const pad = new Pad(desk);
+const echo = new Echo();
 const { rater, pile } = desk.dataset;
 
 let essay; // What is on screen, and under `stored` what the server holds for it.
@@ -59,6 +62,7 @@ function setMove(name) {
 }
 
 function changed() {
+  echo.dismiss();
   if (problem === "refused") setProblem("");
   isCopied = copies.keep(work());
   if (problem) say("unsaved");
@@ -84,7 +88,7 @@ async function step() {
   const intent = move === "previous" ? (isUnsaved() ? "draft" : "") : move || "draft";
   const answer = await insist(() => (intent ? send(sent, intent) : ask(trail.at(-1) ?? essay.previous)));
   if (answer.problem) {
-    halt(answer, sent);
+    halt(answer);
     return false;
   }
   setProblem("");
@@ -95,7 +99,7 @@ async function step() {
   }
   if (intent === "draft") {
     // A word about a refused key stays up.
-    if (!move && !isUnsaved() && !["range", "incomplete"].includes(saying())) sayStored();
+    if (!move && !isUnsaved() && !REFUSALS.includes(saying())) sayStored();
   } else {
     if (intent) trail.push(essay.url);
     else trail.pop();
@@ -115,11 +119,12 @@ async function insist(request) {
   }
 }
 
-function halt({ problem, stored }, sent) {
+function halt({ problem, stored }) {
   setMove("");
   typedAhead = [];
   setProblem(problem);
-  if (problem === "gone") copies.drop(sent);
+  if (problem === "gone" || problem === "locked") copies.forget(essay.url);
+  if (problem === "locked") pad.load(essay.stored.scores);
   if (stored) offerChoice(stored);
 }
 
@@ -142,6 +147,7 @@ function arrive(sheet, intent) {
   history.replaceState(null, "", sheet.state.url);
   document.querySelector("header [name=next]").value = sheet.state.url; // Where the language switch comes back to.
   if (byId("essay").getBoundingClientRect().top < 0) byId("essay").scrollIntoView();
+  desk.querySelector(".scoring").scrollTop = 0;
   setMove("");
   show(sheet.state);
   if (intent && saying() === "empty") say("moved");
@@ -149,7 +155,7 @@ function arrive(sheet, intent) {
   return !isHalted();
 }
 
-// A second Enter, or an A, cannot be about an essay that had not appeared yet. Scores and comments can.
+// A second Enter, an A or an H cannot be about an essay that had not appeared yet. Scores and comments can.
 function replay() {
   const keys = typedAhead;
   typedAhead = [];
@@ -157,7 +163,7 @@ function replay() {
   for (const key of keys) {
     if (move) typedAhead.push(key);
     else if (document.activeElement === comment && key !== "Escape" && key !== "Control+Enter") typeIntoComment(key);
-    else if (plain(key) === "a" || (key.endsWith("Enter") && !hasTyped)) continue;
+    else if (plain(key) in letters.marking || (key.endsWith("Enter") && !hasTyped)) continue;
     else if (press(key) === false) return;
     hasTyped ||= /^\d$/.test(plain(key));
   }
@@ -165,7 +171,8 @@ function replay() {
 
 function show(state) {
   essay = state;
-  const copy = problem === "locked" ? null : copies.find(essay.url);
+  if (problem === "locked") copies.forget(essay.url); // What a lock refused must not come back when it is lifted.
+  const copy = copies.find(essay.url);
   load(copy ?? essay.stored);
   desk.querySelector("[data-command=previous]").disabled = !trail.length && !essay.previous;
   turn(desk.classList.contains("vertical"));
@@ -200,6 +207,8 @@ function typeIntoComment(key) {
 }
 
 function startMove(name) {
+  letters.cancel();
+  echo.expect();
   pad.focus();
   setMove(name);
   if (!problem) say("saving");
@@ -210,6 +219,7 @@ const commands = {
   confirm() {
     if (pad.isComplete) return startMove("confirm");
     pad.moveToGap();
+    pad.reveal();
     say("incomplete");
     return false;
   },
@@ -247,13 +257,16 @@ const remedies = {
   },
 };
 
+const letters = new Letters({
+  marking: { a: commands.accept, h: commands.hold },
+  harmless: { p: commands.previous, c: commands.comment, v: remedies.turn },
+  onWords: () => say("words"),
+});
+
+const confirmOnce = () => echo.isLikely || commands.confirm();
 const KEYS = {
-  Enter: commands.confirm,
-  "Control+Enter": commands.confirm,
-  a: commands.accept,
-  h: commands.hold,
-  p: commands.previous,
-  c: commands.comment,
+  Enter: confirmOnce,
+  "Control+Enter": confirmOnce,
   " ": () => pad.moveBy(1),
   ArrowDown: () => pad.moveBy(1),
   ArrowUp: () => pad.moveBy(-1),
@@ -264,15 +277,12 @@ const KEYS = {
 function press(raw) {
   const key = plain(raw);
   if (key === "Redraw") return pad.draw();
+  if (/^\d$|Enter$/.test(key)) letters.end();
   if (move) return void (problem || typedAhead.push(raw));
-  if (key === "v") return remedies.turn();
-  if (isHalted()) return key === "p" && problem === "locked" && goBackToRead();
-  if (/^\d$/.test(key)) {
-    const fits = pad.type(key);
-    changed();
-    if (!fits) say("range");
-    return fits;
-  }
+  if (isHalted()) return key === "v" ? remedies.turn() : key === "p" && problem === "locked" && goBackToRead();
+  if (/^\p{L}$/u.test(key)) return letters.type(key);
+  letters.cancel();
+  if (/^\d$/.test(key)) return typeDigit(key);
   if (key === "Backspace" || key === "Delete") {
     pad.erase();
     return changed();
@@ -280,17 +290,25 @@ function press(raw) {
   return KEYS[key]?.();
 }
 
+function typeDigit(digit) {
+  const refusal = pad.isSpent ? "spent" : pad.type(digit) ? "" : "range";
+  changed();
+  if (refusal) say(refusal);
+  return !refusal;
+}
+
 function goBackToRead() {
   if (essay.previous) window.location.assign(essay.previous);
 }
 
-desk.addEventListener("click", ({ target }) => {
+desk.addEventListener("click", ({ target, detail: clicks }) => {
   const button = target.closest("button");
   if (!button) return;
   const { command, phrase } = button.dataset;
   if (command in remedies) return remedies[command]();
   if (command === "previous" && problem === "locked") return goBackToRead();
-  if (move || isHalted()) return;
+  // A finger's second tap is not counted as a double click, and the next essay may have moved another button under it.
+  if (move || isHalted() || (echo.isLikely && (command || clicks > 1))) return;
   if (command) return commands[command]();
   if (phrase) {
     write(`${comment.value.trimEnd()}\n${phrase}`.trimStart());
@@ -306,7 +324,7 @@ desk.addEventListener("click", ({ target }) => {
 async function saveLeftBehind() {
   for (const copy of copies.of(rater).filter(({ url }) => url !== essay.url)) {
     const { problem } = await send(copy, "draft");
-    if (!problem || problem === "gone") copies.drop(copy);
+    if (!problem || problem === "gone" || problem === "locked") copies.drop(copy);
     else if (problem === "elsewhere" || problem === "outdated") {
       byId("left-behind").hidden = false;
       byId("left-behind").querySelector("a").href = copy.url;

@@ -58,10 +58,11 @@ const PREFIX = "unsaved:";
 export const copies = {
   keep: (work) => remember(PREFIX + work.url, work),
   find: (url) => recall(PREFIX + url),
+  forget: (url) => remember(PREFIX + url, null),
   // Another tab may have put different work there, which is not ours to drop.
   drop(work) {
     const copy = this.find(work.url);
-    if (copy && isSameWork(copy, work)) remember(PREFIX + work.url, null);
+    if (copy && isSameWork(copy, work)) this.forget(work.url);
   },
   of(rater) {
     try {

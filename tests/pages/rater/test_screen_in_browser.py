@@ -4,6 +4,7 @@ import re
 
 import pytest
 from django.contrib.sessions.models import Session
+from django.utils import timezone
 from playwright.sync_api import expect
 
 from essaygrader.exams.essays import save_essays
@@ -250,11 +251,72 @@ def test_touch(page_of, raters, prompt):
     assert digits(in_order(raters[0])[0]) == [2, 3, 4, 5]
 
 
-def test_a_weekly_suggestion_is_accepted_with_one_key(page_of, teacher):
+@pytest.mark.parametrize("width", [390, 320])
+def test_on_a_phone_the_pad_covers_nothing_and_the_buttons_stay_in_view(page_of, raters, prompt, essays, width):
+    page = open_screen(page_of, raters[0], prompt, has_touch=True, viewport={"width": width, "height": 640})
+    confirm = page.get_by_role("button", name="Confirm")
+    confirm.tap()
+    expect(page.locator("#score-1")).to_be_in_viewport(ratio=1)
+    for name in ("理解力 2", "論理性 3", "妥当性 4", "文書力 5"):
+        page.get_by_role("button", name=name).tap()
+        expect(confirm).to_be_in_viewport(ratio=1)
+        expect(page.locator("#save-state")).to_be_in_viewport(ratio=1)
+    essay, pad, name = (page.locator(each).first.bounding_box() for each in ("#essay", ".scoring", ".axis label"))
+    assert pad["y"] >= essay["y"] + essay["height"]
+    assert name["height"] < 25
+    confirm.tap()
+    expect_done(page, 1)
+    expect(page.locator("#essay h2")).to_be_in_viewport()
+    assert page.evaluate("document.documentElement.scrollWidth") == width
+    page.goto(f"/prompts/{prompt.pk}/my-marking/")
+    assert page.locator("tbody tr").last.bounding_box()["height"] < 100
+
+
+def test_a_digit_too_many_changes_no_score(page):
+    page.keyboard.type("12345")
+    expect_state(page, "spent")
+    expect_scores(page, 1, 2, 3, 4)
+    page.keyboard.press("Backspace")
+    page.keyboard.type("5")
+    expect_scores(page, 1, 2, 3, 5)
+
+
+def test_digits_that_a_lock_refused_do_not_come_back(page, exam):
+    Exam.objects.update(locked_at=timezone.now())
+    page.keyboard.type("12")
+    expect(page.get_by_text("is locked")).to_be_visible()
+    expect_scores(page, "", "")
+    Exam.objects.update(locked_at=None)
+    page.reload()
+    expect_state(page, "empty")
+    assert not copies(page)
+
+
+@pytest.fixture
+def weekly_page(page_of, teacher):
     prompt = make_prompt(make_exam(teacher, [teacher], mode="weekly"), method="wdmidf")
     add_essays(prompt)
     run_jobs()
-    page = open_screen(page_of, teacher, prompt)
+    return open_screen(page_of, teacher, prompt)
+
+
+@pytest.mark.parametrize("name", ["Accept", "Hold"])
+def test_a_double_click_leaves_the_next_essay_alone(weekly_page, name):
+    weekly_page.get_by_role("button", name=name).dblclick(delay=120)
+    weekly_page.wait_for_timeout(600)
+    assert Assignment.objects.exclude(scores=None, is_held=False).count() == 1
+
+
+@pytest.mark.parametrize("words", ["arigatou gozaimasita", "hanasi ga wakaru", "a fair answer"])
+def test_words_typed_outside_the_comment_mark_nothing(weekly_page, words):
+    weekly_page.keyboard.type(words, delay=30)
+    weekly_page.wait_for_timeout(600)
+    expect_state(weekly_page, "words")
+    assert not Assignment.objects.exclude(scores=None, is_held=False)
+
+
+def test_a_weekly_suggestion_is_accepted_with_one_key(weekly_page):
+    page = weekly_page
     first = shown(page)
     expect(page.locator("#essay h2")).to_contain_text(first.essay.student.name)
     suggested = int(page.locator(".suggestion strong").inner_text())

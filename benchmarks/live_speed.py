@@ -2,12 +2,7 @@
 
 import os
 import shutil
-import socket
-import subprocess
-import sys
 import time
-from collections.abc import Iterator
-from contextlib import contextmanager
 from statistics import median, quantiles
 
 from django.db.models import F
@@ -16,8 +11,8 @@ from playwright.sync_api import Browser, Page, sync_playwright
 
 from benchmarks.essays import class_csv
 from benchmarks.exams import client_of, new_exam, rate_all, upload
+from benchmarks.server import running_server, wait_for_jobs
 from essaygrader.accounts.models import User
-from essaygrader.autoscore.models import ScoreSheet
 from essaygrader.exams.models import Exam
 from essaygrader.jobs.models import Job, Queue
 
@@ -36,13 +31,13 @@ def measure() -> list[tuple[str, str]]:
     os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "1"  # Django mistakes Playwright's event loop for async code.
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
-        with _server(models="off") as url:
+        with running_server(models="off") as url:
             large = new_exam()
             upload(large, class_csv(3_000, seed="large"))
-            _wait_for_jobs()
+            wait_for_jobs()
             idle = _rating_waits(browser, url, large)
             relearning = _one_more_rating(browser, url)
-        with _server(models="default") as url:
+        with running_server(models="default") as url:
             first_scores = _upload_to_first_scores(browser, url)
             while not Job.objects.filter(queue=Queue.MODELS, state=Job.State.DONE).exists():
                 time.sleep(1)
@@ -55,32 +50,10 @@ def measure() -> list[tuple[str, str]]:
     ]
 
 
-@contextmanager
-def _server(models: str) -> Iterator[str]:
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        port = probe.getsockname()[1]
-    command = [sys.executable, "-m", "essaygrader", "serve", "--port", str(port)]
-    environment = os.environ | {"ESSAYGRADER_ENCODER": models, "ESSAYGRADER_ENTAILMENT": models}
-    ScoreSheet.objects.all().delete()  # Else other settings would have them all redone first.
-    with subprocess.Popen(command, env=environment, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as server:
-        try:
-            assert server.stdout
-            server.stdout.readline()  # The first admin's link: it is up.
-            yield f"http://127.0.0.1:{port}"
-        finally:
-            server.terminate()
-
-
 def _page(browser: Browser, url: str, user: User) -> Page:
     context = browser.new_context(base_url=url)
     context.add_cookies([{"name": "sessionid", "value": client_of(user).cookies["sessionid"].value, "url": url}])
     return context.new_page()
-
-
-def _wait_for_jobs() -> None:
-    while Job.objects.unfinished().exists():
-        time.sleep(0.1)
 
 
 def _upload_to_first_scores(browser: Browser, url: str) -> float:
@@ -119,12 +92,12 @@ def _one_more_rating(browser: Browser, url: str) -> float:
     page = _page(browser, url, rater)
     for assignment in rater.assignments.all()[:5]:
         page.goto(reverse("rater:mark", args=[assignment.token]))
-        _wait_for_jobs()
+        wait_for_jobs()
         page.click(".axis .levels button[value='1']")
         page.fill("#comment", "もう一度読んだ。")
         page.click("[data-command=confirm]")
         page.wait_for_url("**/my-marking/")
-        _wait_for_jobs()
+        wait_for_jobs()
         seconds.append(
             prompt.jobs.values_list(F("finished_at") - F("created_at"), flat=True).latest("pk").total_seconds()
         )

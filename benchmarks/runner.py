@@ -10,8 +10,8 @@ import click
 
 from essaygrader.startup import open_installation
 
-PARTS = ("word_speed", "auto_speed", "command_speed", "page_speed", "growth", "live_speed")
-NEED_A_DATABASE = ("page_speed", "growth", "live_speed")
+PARTS = ("word_speed", "auto_speed", "command_speed", "page_speed", "growth", "live_speed", "fairness")
+NEED_A_DATABASE = ("page_speed", "growth", "live_speed", "fairness")
 
 
 @click.command()

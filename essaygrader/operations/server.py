@@ -5,12 +5,13 @@ from typing import Any
 import click
 from django.conf import settings
 from django.core.wsgi import get_wsgi_application
+from django.db import OperationalError
 from django.urls import reverse
 from waitress import create_server
 
 from essaygrader.accounts.invitations import invite_first_admin
 from essaygrader.accounts.models import active_admins
-from essaygrader.database import limit_waits
+from essaygrader.database import describe_fault, limit_waits
 from essaygrader.jobs.models import Queue
 from essaygrader.workers.threads import working
 from scoring import InputError
@@ -53,6 +54,11 @@ def _announce(host: str, port: int) -> None:
         return
     if settings.PRODUCTION:  # What a server prints is kept as a log, which is no place for a token.
         click.echo("There is no admin yet. Run: essaygrader create-admin USERNAME", err=True)
+        return
+    try:
+        token = invite_first_admin()
+    except OperationalError as error:  # Teachers and raters who have accounts can still be served.
+        click.echo(f"{describe_fault(error)}, so there is no link for a first admin. Start again for one.", err=True)
     else:
         click.echo("Create the first admin account / 最初の管理者アカウントを作成:", err=True)
-        click.echo(address + reverse("welcome", args=[invite_first_admin()]))
+        click.echo(address + reverse("welcome", args=[token]))

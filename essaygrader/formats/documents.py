@@ -13,7 +13,7 @@ from essaygrader.formats.errors import FormatError, damaged, gettext_noop, namin
 from essaygrader.formats.opendocument import opendocument_text
 from essaygrader.formats.pdf import read_pdfs
 from essaygrader.formats.webpage import html_text
-from essaygrader.formats.word import word_text
+from essaygrader.formats.word import uses_styles, word_text
 
 
 def read_document(name: str, data: bytes, language: str = "ja") -> str:
@@ -34,7 +34,9 @@ class DocumentReader:
     def text_of(self, file: File) -> str:
         match file.kind:
             case Kind.WORD:
-                text = word_text(self._xml(file, WORD_BODY.pattern), self._xml(file, r"word/styles\.xml"))
+                body = self._xml(file, WORD_BODY.pattern)
+                # The styles are many times longer than an essay, and most essays use none.
+                text = word_text(body, self._xml(file, r"word/styles\.xml") if uses_styles(body) else None)
             case Kind.OPENDOCUMENT:
                 text = opendocument_text(self._xml(file, r"content\.xml"), self._xml(file, r"styles\.xml"))
             case Kind.PDF:

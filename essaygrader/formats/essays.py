@@ -1,12 +1,10 @@
 """An upload of essays: each student's answers, in column order."""
 
 import re
-from collections.abc import Iterable
 from dataclasses import replace
 from typing import NamedTuple
 
 from essaygrader.formats import limits
-from essaygrader.formats.archives import File
 from essaygrader.formats.cleaning import clean_essay
 from essaygrader.formats.errors import FormatError, Message, gettext_noop
 from essaygrader.formats.headers import HeaderKind, fold, is_request, simplify
@@ -15,7 +13,7 @@ from essaygrader.formats.questions import Ambiguity
 from essaygrader.formats.reading import Choices, Purpose, Reading, read
 from essaygrader.formats.records import MOST_NAMES, Record
 from essaygrader.formats.sheets import Column, ColumnRole, Sheet, looks_like_id, mostly
-from essaygrader.formats.sources import Sources, open_upload
+from essaygrader.formats.sources import Sources
 from essaygrader.formats.tables import column_letter
 from essaygrader.formats.webpage import html_text
 
@@ -91,10 +89,6 @@ ESSAYS = Purpose(
     {HeaderKind.PROMPT: ColumnRole.PROMPT},
     tells_apart=True,
 )
-
-
-def read_essays(files: Iterable[File], language: str = "ja", sheet: int | None = None) -> Essays:
-    return essays_in(open_upload(files, language, with_documents=True), Choices(sheet=sheet))
 
 
 def essays_in(sources: Sources, choices: Choices, most: int | None = None) -> Essays:

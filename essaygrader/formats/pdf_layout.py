@@ -18,9 +18,9 @@ RUBY = re.compile(r"[ぁ-ヿ•●○◦﹅﹆、\s]")
 CLOSING = "、。，．）」』】〕！？ーぁぃぅぇぉっゃゅょァィゥェォッャュョ々"
 OPENING = "（「『【〔"
 SENTENCE_ENDS = tuple("。．.！？!?」")
-OPENS_PARAGRAPH = re.compile(r"[　•●○■□◆◇・※]|[(（]?\d\d?[.．)）](?!\d)")
+LIST_ITEM = re.compile(r"[•●○■□◆◇・※]|[(（]?\d\d?[.．)）](?!\d)")
 PAGE_NUMBER = re.compile(
-    r"[-‐–—―−－(（\[ ]*(p\.?|page)?\s*\d{1,3}(\s*(/|／|of)\s*\d{1,3})?\s*(ページ|頁)?[-‐–—―−－)）\] ]*", re.IGNORECASE
+    r"[-‐–—―−－(（\[\s]*(p\.?|page)?\s*\d{1,3}(\s*(/|／|of)\s*\d{1,3})?\s*(ページ|頁)?[-‐–—―−－)）\]\s]*", re.IGNORECASE
 )
 MARGIN = 0.18
 """The share of a page's height, at its top and at its foot, in which headers and footers stand."""
@@ -107,15 +107,19 @@ def text_of_pages(pages: list[list[Glyph]]) -> str:
     pieces = [line.indented for line in lines[:1]]
     for (line, following), is_full in zip(pairwise(lines), filled, strict=True):
         if is_full and wraps:
-            pieces += [_space_between(line.text[-1], following.text[0], "-"), following.text]
+            pieces += [_joint(line.text, following.text), following.text]
         else:
             pieces += ["\n", following.indented]
     return "".join(pieces)
 
 
-def _space_between(before: str, after: str, joiners: str = "") -> str:
+def _joint(line: str, following: str) -> str:
+    return "" if re.search(r"\w-$", line) else _space_between(line[-1], following[0])
+
+
+def _space_between(before: str, after: str) -> str:
     """Japanese has no spaces, so a gap beside it is only the typesetter's."""
-    return "" if before in joiners or any(WIDE.match(each) or each.isspace() for each in (before, after)) else " "
+    return "" if any(WIDE.match(each) or each.isspace() for each in (before, after)) else " "
 
 
 def _turned(glyphs: list[Glyph]) -> list[Glyph]:
@@ -213,12 +217,13 @@ def _fills_its_column(line: Line, following: Line, pitch: float) -> bool:
     """Whether only the edge of the page parts two lines."""
     indent = following.start - following.left
     # Under a bullet or in a quotation, every line is indented alike.
-    is_indented = indent > 0.6 * line.size and (line.text.endswith(SENTENCE_ENDS) or indent > 5 * line.size)
+    hangs = abs(following.start - line.start) < 0.6 * line.size or LIST_ITEM.match(line.text)
+    is_indented = indent > 0.6 * line.size and (line.text.endswith(SENTENCE_ENDS) or not hangs)
     slack = 0.6 if line.text.endswith(SENTENCE_ENDS) else 2.6  # A word with ruby is not split either.
     return (
         line.end - line.start >= SHORTEST_LINE * line.size
         and line.right - line.end < following.first_word_width + slack * line.size
         and following.depth - line.depth < 1.6 * max(pitch, line.size)
         and abs(following.size - line.size) < 0.15 * line.size
-        and not (is_indented or OPENS_PARAGRAPH.match(following.text))
+        and not (is_indented or following.text.startswith("　") or LIST_ITEM.match(following.text))
     )

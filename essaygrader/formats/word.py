@@ -29,6 +29,10 @@ def word_text(document: Element, styles: Element | None) -> str:
     return text
 
 
+def uses_styles(document: Element) -> bool:
+    return next(document.iter("{*}pStyle", "{*}rStyle"), None) is not None
+
+
 class _Reader:
     def __init__(self, styles: Element | None) -> None:
         defined = [] if styles is None else styles.findall("{*}style")

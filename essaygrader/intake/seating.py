@@ -4,14 +4,19 @@ The essays themselves are stored in one transaction, together with a note that t
 """
 
 from contextlib import suppress
+from datetime import timedelta
 from time import sleep
+
+from django.db.models import QuerySet
+from django.utils import timezone
 
 from essaygrader.errors import GoneError
 from essaygrader.exams.locking import ExamLockedError, changing
 from essaygrader.exams.models import Prompt
-from essaygrader.intake.models import AwaitingRaters
+from essaygrader.intake.models import AwaitingRaters, LastImport
 from essaygrader.marking.allocation import allocate
 
+ABANDONED_AFTER = timedelta(minutes=1)
 SLICE = 1000
 """Essays."""
 PAUSE = 0.11
@@ -27,11 +32,19 @@ def seat_or_defer(prompts: list[Prompt], essay_count: int) -> None:
         AwaitingRaters.objects.bulk_create([AwaitingRaters(prompt=each) for each in prompts], ignore_conflicts=True)
 
 
-def seat_waiting_essays(exam_id: int | None = None) -> None:
-    """Without an exam, it finishes whatever a stopped server left."""
-    waiting = AwaitingRaters.objects.select_related("prompt").filter(prompt__exam__locked_at=None)
+def seat_waiting_essays(exam_id: int) -> None:
+    _seat(AwaitingRaters.objects.filter(prompt__exam=exam_id))
+
+
+def seat_abandoned_essays() -> None:
+    """Finish what a stopped server left. A recent import is still seeing to its own."""
+    recent = LastImport.objects.filter(at__gt=timezone.now() - ABANDONED_AFTER).values("exam")
+    _seat(AwaitingRaters.objects.filter(prompt__exam__locked_at=None).exclude(prompt__exam__in=recent))
+
+
+def _seat(waiting: QuerySet[AwaitingRaters]) -> None:
     room = SLICE
-    for note in waiting.filter(prompt__exam=exam_id) if exam_id else waiting:
+    for note in waiting.select_related("prompt"):
         with suppress(ExamLockedError, GoneError):
             while True:
                 with changing(note.prompt.exam_id):

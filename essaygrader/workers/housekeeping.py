@@ -9,6 +9,7 @@ from essaygrader.autoscore.models import Trial
 from essaygrader.autoscore.queueing import rescore_outdated
 from essaygrader.database import erase_deleted
 from essaygrader.intake.models import Upload
+from essaygrader.intake.seating import seat_abandoned_essays
 from essaygrader.jobs.models import Job, JobQuerySet, Worker
 
 TIDY_SECONDS = 30
@@ -24,6 +25,7 @@ class Housekeeper:
             _retry(Job.objects.failed().exclude(due_at=None))
             self.has_caught_up = True
         _retry(Job.objects.failed().filter(due_at__lte=timezone.now()))
+        seat_abandoned_essays()
         _forget_the_past()
         erase_deleted()
 

@@ -6,7 +6,9 @@ import zipfile
 import xlsxwriter
 
 from essaygrader.formats.archives import File
-from essaygrader.formats.essays import read_essays
+from essaygrader.formats.essays import essays_in
+from essaygrader.formats.reading import Choices
+from essaygrader.formats.sources import open_upload
 
 WORD = 'xmlns:w="http://schemas.openxmlformats.org/wordprocessingml/2006/main" xmlns:mc="urn:compatibility"'
 
@@ -81,6 +83,10 @@ def pdf(*pages, password=None):
     output = io.BytesIO()
     writer.write(output)
     return output.getvalue()
+
+
+def read_essays(files, language="ja", sheet=None):
+    return essays_in(open_upload(files, language, with_documents=True), Choices(sheet=sheet))
 
 
 def essays_of(data, name="upload.csv", **options):

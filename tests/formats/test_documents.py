@@ -2,7 +2,7 @@ import pytest
 
 from essaygrader.formats.documents import read_document
 from essaygrader.formats.errors import FormatError
-from tests.formats.builders import SCAN, docx, odt, pdf, run, xlsx
+from tests.formats.builders import SCAN, WORD, docx, odt, pdf, run, xlsx, zipped
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "cp932", "utf-16"])
@@ -68,6 +68,13 @@ def part(name, text):
 )
 def test_word_is_read_as_it_looks(paragraph, expected):
     assert read_document("a.docx", docx(f"<w:p>{paragraph}</w:p>")) == expected
+
+
+def test_a_style_can_hide_text():
+    body = f"<w:p>{run('見える')}" + styled('<w:rStyle w:val="X"/>', "隠す") + "</w:p>"
+    styles = f'<w:styles {WORD}><w:style w:styleId="X"><w:rPr><w:vanish/></w:rPr></w:style></w:styles>'
+    data = zipped({"word/document.xml": f"<w:document {WORD}>{body}</w:document>", "word/styles.xml": styles})
+    assert read_document("a.docx", data) == "見える"
 
 
 def word_table(rows):

@@ -4,9 +4,8 @@ import pytest
 
 from essaygrader.formats.archives import File
 from essaygrader.formats.errors import FormatError
-from essaygrader.formats.essays import read_essays
 from essaygrader.formats.file_names import label_files, part_like, parts_of
-from tests.formats.builders import answers_of, docx, essays_of, pdf, run, xlsx, zipped
+from tests.formats.builders import answers_of, docx, essays_of, pdf, read_essays, run, xlsx, zipped
 
 
 @pytest.mark.parametrize(

@@ -1,11 +1,13 @@
 import pytest
 from django.db import connection
+from django.db.models import F
 
 from essaygrader.exams.models import Essay
 from essaygrader.formats import limits
 from essaygrader.intake import seating
-from essaygrader.intake.models import AwaitingRaters, Upload
+from essaygrader.intake.models import AwaitingRaters, LastImport, Upload
 from essaygrader.marking.models import Assignment
+from essaygrader.workers.housekeeping import Housekeeper
 
 CLASS = "学籍番号,問1,問2\n" + "".join(f"{n},暑い。,寒い。\n" for n in range(5))
 
@@ -31,10 +33,14 @@ def test_others_may_write_between_slices_and_see_every_essay(upload, on_pause):
     assert (Assignment.objects.count(), AwaitingRaters.objects.count()) == (20, 0)
 
 
+@pytest.mark.django_db(transaction=True)
 def test_what_a_stopped_server_left_is_finished_later(upload, on_pause):
     on_pause(lambda: 1 / 0)
     with pytest.raises(ZeroDivisionError):
         upload(CLASS).confirm()
     on_pause(lambda: None)
-    seating.seat_waiting_essays()
+    Housekeeper().tidy()
+    assert Assignment.objects.count() == 8
+    LastImport.objects.update(at=F("at") - seating.ABANDONED_AFTER)
+    Housekeeper().tidy()
     assert Assignment.objects.count() == 20

@@ -36,7 +36,7 @@ def make_prompt(exam, **fields):
 
 
 def add_essays(prompt, texts=6):
-    """These texts, or this many sample answers, from the students S0001, S0002 and so on."""
+    """These texts (None is not transcribed), or this many sample answers, from the students S0001, S0002 and so on."""
     if isinstance(texts, int):
         texts = [answer["text"] for answer in islice(cycle(ANSWERS), texts)]
     students = enrol(prompt.exam, {f"S{n:04}": f"受験者{n:04}" for n in range(1, len(texts) + 1)})

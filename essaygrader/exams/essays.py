@@ -43,8 +43,11 @@ def keep_id_name(exam: Exam, header: str) -> None:
     Exam.objects.filter(pk=exam.pk, id_name="").update(id_name=id_name_in(header))
 
 
-def save_essays(prompt: Prompt, texts: Mapping[Student, str], actor: User) -> Saved:
-    """Add or correct essays, whose text is already cleaned. Marks stay, and unchanged text changes nothing."""
+def save_essays(prompt: Prompt, texts: Mapping[Student, str | None], actor: User) -> Saved:
+    """Add or correct essays, whose text is already cleaned. Marks stay, and unchanged text changes nothing.
+
+    None stands for a paper that is not transcribed.
+    """
     with changing(prompt.exam_id):
         saved = write_essays(prompt, texts, actor)
         if saved.added or saved.corrected:
@@ -53,7 +56,7 @@ def save_essays(prompt: Prompt, texts: Mapping[Student, str], actor: User) -> Sa
 
 
 def write_essays(
-    prompt: Prompt, texts: Mapping[Student, str], actor: User, length_of: Callable[[str], int] = essay_length
+    prompt: Prompt, texts: Mapping[Student, str | None], actor: User, length_of: Callable[[str], int] = essay_length
 ) -> Saved:
     """`save_essays`, for a caller that sees to the scoring and the raters itself."""
     with changing(prompt.exam_id):
@@ -61,20 +64,22 @@ def write_essays(
         saved, events = Saved([], []), []
         for student, text in texts.items():
             old = known.get(student.pk)
-            if old and old.text == text:
+            # An empty cell says nothing of a paper that is not transcribed, and so leaves it as it is.
+            if old and (old.text == text or (text is None and not old.is_transcribed)):
                 continue
-            essay = Essay(prompt=prompt, student=student, text=text, characters=length_of(text))
+            length = None if text is None else length_of(text)
+            essay = Essay(prompt=prompt, student=student, text=text or "", characters=length)
             if old:
                 old.student = student
-                essay.revision = old.revision + 1
-                essay.is_model_answer = old.is_model_answer and essay.characters > 0
-                events.append(essay_event(old, actor, Action.ESSAY_CORRECTED, old.text, text))
+                essay.revision = revision_after(old, length)
+                essay.is_model_answer = old.is_model_answer and bool(length)
+                events.append(essay_event(old, actor, Action.ESSAY_CORRECTED, old.checked_text, text))
             (saved.corrected if old else saved.added).append(essay)
         Essay.objects.bulk_create(
             saved.added + saved.corrected,
             update_conflicts=True,
             unique_fields=["prompt", "student"],
-            update_fields=["text", "characters", "revision", "is_model_answer"],
+            update_fields=["text", "characters", "is_unchecked", "revision", "is_model_answer"],
         )
         if saved.added:
             added = Event(exam_id=prompt.exam_id, actor=actor, action=Action.ESSAYS_ADDED, subject=str(prompt))
@@ -84,6 +89,11 @@ def write_essays(
         if any(known[essay.student_id].is_model_answer for essay in saved.corrected):
             outdate([prompt])
     return saved
+
+
+def revision_after(essay: Essay, length: int | None) -> int:
+    """A paper's first checked text is no correction: those who marked it read the paper itself."""
+    return essay.revision + (essay.has_checked_text or not length)
 
 
 def delete_essay(essay: Essay, actor: User) -> None:

@@ -1,5 +1,5 @@
 from functools import cached_property
-from typing import Self
+from typing import Any, Self
 
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
@@ -151,8 +151,10 @@ class Prompt(models.Model):
         """Without anything to compare essays with, a prompt is marked by people alone."""
         return bool(self.model_answers or self.key_points or self.reference_id)
 
-    def length_fault(self, characters: int) -> str:
+    def length_fault(self, characters: int | None) -> str:
         """Says "over" or "under" for an essay that breaks a limit."""
+        if characters is None:
+            return ""
         if self.max_characters and characters > self.max_characters:
             return "over"
         return "under" if 0 < characters < (self.min_characters or 0) else ""
@@ -176,17 +178,44 @@ class Student(models.Model):
 
 class EssayQuerySet(models.QuerySet["Essay"]):
     def written(self) -> Self:
-        return self.filter(characters__gt=0)
+        """All but the blanks. A paper that is not transcribed is marked like any other."""
+        return self.exclude(characters=0)
 
     def for_machine(self) -> Self:
         """Very short answers are set aside, as in the paper, and a model answer is not scored against itself."""
         return self.filter(characters__gt=models.F("prompt__set_aside_length"), is_model_answer=False)
 
 
-class Essay(models.Model):
+class TextState:
+    """How far an essay's text is known. `characters` alone cannot say: both None and 0 are false."""
+
+    __slots__ = ()
+    characters: Any
+    is_unchecked: Any
+
+    @property
+    def is_blank(self) -> bool:
+        return self.characters == 0
+
+    @property
+    def is_transcribed(self) -> bool:
+        return self.characters is not None
+
+    @property
+    def has_checked_text(self) -> bool:
+        """No rule about length, terms or wrong characters may apply by itself without it."""
+        return self.is_transcribed and not self.is_unchecked
+
+    @property
+    def checked_length(self) -> int | None:
+        return self.characters if self.has_checked_text else None
+
+
+class Essay(TextState, models.Model):
     prompt = models.ForeignKey(Prompt, on_delete=models.CASCADE, related_name="essays")
     student = models.ForeignKey(Student, on_delete=models.CASCADE, related_name="essays")
-    characters = models.PositiveIntegerField(help_text="0 for a blank answer.")
+    characters = models.PositiveIntegerField(null=True, help_text="0 for a blank answer. Null until it is transcribed.")
+    is_unchecked = models.BooleanField(default=False, help_text="The machine read it, and no one has proofread it.")
     revision = models.PositiveIntegerField(default=1, help_text="Rises with each correction.")
     is_model_answer = models.BooleanField(default=False)
     text = models.TextField(_("Essay"), blank=True)
@@ -200,5 +229,14 @@ class Essay(models.Model):
         return f"{self.prompt.label} {self.student.code}"
 
     @property
+    def checked_text(self) -> str | None:
+        return self.text if self.has_checked_text else None
+
+    @property
+    def version(self) -> str:
+        """Differs whenever the text does, which the revision does not while a paper is being transcribed."""
+        return str(self.revision) + ("" if self.has_checked_text else "-unchecked" if self.is_transcribed else "-none")
+
+    @property
     def length_fault(self) -> str:
-        return self.prompt.length_fault(self.characters)
+        return self.prompt.length_fault(self.checked_length)

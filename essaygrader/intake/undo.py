@@ -27,22 +27,27 @@ class CannotUndoError(Exception):
 class Snapshot(NamedTuple):
     students: dict[int, list[Any]]
     """Each one's id, name and whether they are on the roster."""
-    essays: dict[int, list[int]]
-    """Each one's prompt, student and revision."""
+    essays: dict[int, list[Any]]
+    """Each one's prompt, student and revision, and whether its text is checked."""
     prompts: set[int]
     headings: list[tuple[int, str]]
     last_event: int
 
     @classmethod
     def of(cls, exam: Exam) -> "Snapshot":
-        essays = Essay.objects.filter(prompt__exam=exam).values_list("pk", "prompt", "student", "revision")
         return cls(
             {pk: rest for pk, *rest in exam.students.values_list("pk", "code", "name", "on_roster")},
-            {pk: rest for pk, *rest in essays},
+            _states(exam.pk),
             set(exam.prompts.values_list("pk", flat=True)),
             list(Heading.objects.filter(prompt__exam=exam).values_list("prompt", "wording")),
             Event.objects.filter(exam_id=exam.pk).aggregate(last=Max("pk", default=0))["last"],
         )
+
+
+def _states(exam_id: int) -> dict[int, list[Any]]:
+    is_checked = Q(characters__isnull=False, is_unchecked=False)
+    essays = Essay.objects.filter(prompt__exam=exam_id).annotate(is_checked=is_checked)
+    return {pk: rest for pk, *rest in essays.values_list("pk", "prompt", "student", "revision", "is_checked")}
 
 
 @contextmanager
@@ -87,7 +92,7 @@ def obstacle(last: LastImport) -> str:
     left = {pk: after for pk, _before, after in last.essays if after}
     added = {pk for pk, before, _after in last.essays if not before}
     essays = Essay.objects.filter(prompt__exam=last.exam_id)
-    now = {pk: rest for pk, *rest in essays.values_list("pk", "prompt", "student", "revision")}
+    now = _states(last.exam_id)
     seats = Assignment.objects.filter(essay__prompt__exam=last.exam_id)
     marked = {
         *seats.filter(Q(draft__isnull=False) | Q(essay_revision=F("essay__revision"))).values_list("essay", flat=True),
@@ -150,10 +155,10 @@ def _restore_essays(last: LastImport, actor: User) -> None:
     students = Student.objects.filter(exam=last.exam_id).in_bulk()
     present = set(Essay.objects.filter(prompt__exam=last.exam_id).values_list("prompt", "student"))
     added: dict[int, list[int]] = defaultdict(list)
-    texts: dict[int, dict[Student, str]] = defaultdict(dict)
+    texts: dict[int, dict[Student, str | None]] = defaultdict(dict)
     corrected = []
     for pk, before, after in last.essays:
-        prompt_id, student_id, _revision = before or after
+        prompt_id, student_id, *_state = before or after
         if not before:
             added[prompt_id].append(pk)
         elif after and (prompt_id, student_id) in present:

@@ -116,7 +116,8 @@ def reassign(
     prompts = [prompt] if prompt else exam.prompts.all()
     with changing(exam.pk):
         movable = (
-            Assignment.objects.filter(essay__prompt__in=prompts, essay__characters__gt=0, rater=giver)
+            Assignment.objects.written()
+            .filter(essay__prompt__in=prompts, rater=giver)
             .filter(essay__decision__scores__isnull=True)
             .unconfirmed()
             .exclude(essay__assignments__rater=taker)

@@ -55,6 +55,10 @@ class AssignmentQuerySet(models.QuerySet["Assignment"]):
     def confirmed(self) -> Self:
         return self.filter(scores__isnull=False)
 
+    def written(self) -> Self:
+        """At every essay but the blanks, whether or not it is transcribed."""
+        return self.exclude(essay__characters=0)
+
     def unconfirmed(self) -> Self:
         return self.filter(scores__isnull=True)
 

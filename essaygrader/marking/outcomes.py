@@ -7,7 +7,7 @@ from typing import NamedTuple
 from django.db.models import TextChoices
 from django.utils.translation import gettext_lazy as _
 
-from essaygrader.exams.models import Exam, Prompt
+from essaygrader.exams.models import Exam, Prompt, TextState
 from essaygrader.exams.rubric import Scores
 from scoring.agreement import round_half_up
 
@@ -36,15 +36,17 @@ class Mark(NamedTuple):
 
 
 @dataclass(slots=True)
-class Outcome:
+class Outcome(TextState):
     prompt: Prompt
     essay_id: int
     student_id: int
     code: str
     name: str
-    characters: int
+    characters: int | None
+    """None while the paper is not transcribed."""
     revision: int
     is_model_answer: bool
+    is_unchecked: bool = False
     decided: Scores | None = None
     decision_assisted: bool | None = None
     deduction: float | None = None
@@ -112,7 +114,7 @@ class Outcome:
 
     @property
     def is_set_aside(self) -> bool:
-        return self.characters <= self.prompt.set_aside_length
+        return self.characters is not None and self.characters <= self.prompt.set_aside_length
 
     @property
     def in_statistics(self) -> bool:
@@ -153,7 +155,7 @@ def raters_needed(exam: Exam, second_needed: bool | None) -> int:
 
 def status_of(outcome: Outcome) -> Status:
     exam, marks, mark_awaited = outcome.prompt.exam, outcome.marks, bool(outcome.awaited)
-    if not outcome.characters:
+    if outcome.is_blank:
         return Status.BLANK
     if outcome.decided:
         return Status.FINAL

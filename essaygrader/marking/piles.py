@@ -78,7 +78,7 @@ def piles_of(user: User, prompts: list[Prompt]) -> list[Pile]:
 
 def progress_by_rater(exam: Exam) -> dict[int, dict[int, Tally]]:
     """By user id, then prompt id."""
-    written = Assignment.objects.filter(essay__prompt__exam=exam, essay__characters__gt=0)
+    written = Assignment.objects.written().filter(essay__prompt__exam=exam)
     found: dict[int, dict[int, Tally]] = {}
     for row in written.values("rater", "essay__prompt").annotate(**_COUNTS):
         rater, prompt = row.pop("rater"), row.pop("essay__prompt")

@@ -89,7 +89,7 @@ def may_see_suggestions(user: User, exam: Exam) -> bool:
 def assignments_of(user: User) -> AssignmentQuerySet:
     """The seats that a rater may open. A blank essay needs no marking."""
     exams = exams_where(user, Right.MARK)
-    return Assignment.objects.filter(rater=user, essay__prompt__exam__in=exams, essay__characters__gt=0)
+    return Assignment.objects.written().filter(rater=user, essay__prompt__exam__in=exams)
 
 
 @dataclass(frozen=True)

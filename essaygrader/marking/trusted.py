@@ -16,6 +16,7 @@ _COLUMNS = (
     "characters",
     "revision",
     "is_model_answer",
+    "is_unchecked",
     "decision__scores",
     "decision__assisted",
     "deduction__points",
@@ -48,7 +49,7 @@ def load_trusted_outcomes(prompts: Iterable[Prompt], only: Sequence[int] | None 
     for prompt_id, *columns in ordered.values_list(*_COLUMNS):
         outcome = Outcome(by_id[prompt_id], *columns)
         # An essay that was corrected to blank keeps its marks in store, but they no longer count.
-        if outcome.characters:
+        if not outcome.is_blank:
             outcome.marks = sorted(marks.get(outcome.essay_id, ()))
         else:
             outcome.decided = outcome.decider_id = None

@@ -63,6 +63,7 @@ def _without_marks(outcome: Outcome, keeps_deduction: bool) -> Outcome:
         characters=outcome.characters,
         revision=outcome.revision,
         is_model_answer=outcome.is_model_answer,
+        is_unchecked=outcome.is_unchecked,
         deduction=outcome.deduction if keeps_deduction else None,
         status=Status.HIDDEN,
         shows_machine_score=False,

@@ -52,7 +52,7 @@ class EssayRow:
 
     @property
     def length_fault(self) -> str:
-        return self.prompt.length_fault(self.outcome.characters) if self.outcome else ""
+        return self.prompt.length_fault(self.outcome.checked_length) if self.outcome else ""
 
     @property
     def is_set_aside(self) -> bool:

@@ -89,7 +89,7 @@ def marked(draw):
         for seat in (1, 2)
     ]
     deduction = draw(st.none() | st.integers(0, 50))
-    return Outcome(prompt, 1, 1, "", "", 50, 1, False, None, None, deduction, None, status=Status.FINAL, marks=marks)
+    return Outcome(prompt, 1, 1, "", "", 50, 1, False, deduction=deduction, status=Status.FINAL, marks=marks)
 
 
 @given(marked())

@@ -130,7 +130,7 @@ def _decide_or_show(request: Request, essay: Essay, token: UUID | None) -> HttpR
 def _teachers_rows(exam: Exam, teacher: User) -> list[Case]:
     outcomes = load_outcomes(exam.prompts.all(), teacher)
     by_id = {each.essay_id: each for each in outcomes}
-    held = Assignment.objects.filter(essay__prompt__exam=exam, essay__characters__gt=0, is_held=True)
+    held = Assignment.objects.written().filter(essay__prompt__exam=exam, is_held=True)
     return [
         *(Case("disputed", each) for each in outcomes if each.status is Status.DISPUTED),
         *(Case("corrected", each) for each in outcomes if each.corrected_since_marked),

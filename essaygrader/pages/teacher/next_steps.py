@@ -132,7 +132,7 @@ def standings(exams: Sequence[Exam], teacher: User) -> list[Standing]:
     counts = _count_essays(prompts, teacher)
     for pile in piles_of(teacher, prompts):
         counts[pile.prompt.pk].update(mine=pile.left - pile.held, mine_held=pile.held)
-    awaited = Assignment.objects.filter(essay__prompt__in=prompts, essay__characters__gt=0).unconfirmed()
+    awaited = Assignment.objects.written().filter(essay__prompt__in=prompts).unconfirmed()
     for row in awaited.filter(essay__decision__scores__isnull=True).values("essay__prompt").annotate(**_SEAT_COUNTS):
         counts[row.pop("essay__prompt")].update(row)
     failed = Job.objects.for_class().failed().filter(prompt__in=prompts, method=F("prompt__method"), is_dismissed=False)

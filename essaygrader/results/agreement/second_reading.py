@@ -76,7 +76,7 @@ def _decide(prompt: Prompt) -> bool:
             continue
         if outcome.essay_id in started:
             reasons = [Reason.STARTED]
-        elif not is_checkable or outcome.is_set_aside or outcome.is_model_answer or mark.assisted:
+        elif not (is_checkable and _is_scored_soundly(outcome)) or mark.assisted:
             reasons = [Reason.UNCHECKED]
         elif score and score.is_settled:
             reasons = doubts(prompt.axes, mark.scores, score, prompt.exam.machine_gap)
@@ -91,6 +91,10 @@ def _decide(prompt: Prompt) -> bool:
         )
     _store(decisions)
     return any(decision.is_needed for decision in decisions)
+
+
+def _is_scored_soundly(outcome: Outcome) -> bool:
+    return outcome.has_checked_text and not (outcome.is_set_aside or outcome.is_model_answer)
 
 
 def _store(decisions: Sequence[SecondReading]) -> None:

@@ -36,7 +36,7 @@ def edit(request: Request, essay_id: int) -> HttpResponse:
     form = EssayForm(essay.prompt.exam, request.POST or None, initial=initial)
     if form.is_valid():
         try:
-            is_current = request.POST.get("revision") == str(essay.revision)
+            is_current = request.POST.get("revision") == essay.version
             correct_essay(essay, request.user, request.POST, is_current, **form.cleaned_data)
         except ClashError as error:
             form.add_error(None, str(error))
@@ -61,5 +61,5 @@ def delete(request: Request, essay_id: int) -> HttpResponse:
 @require_POST
 def promote(request: Request, essay_id: int) -> HttpResponse:
     essay = teachers_essay(request, essay_id)
-    use_as_model_answer(essay, request.POST.get("wanted") == "1" and bool(essay.characters), request.user)
+    use_as_model_answer(essay, request.POST.get("wanted") == "1" and bool(essay.checked_length), request.user)
     return redirect("teacher:essay", essay.pk)

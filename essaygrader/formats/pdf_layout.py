@@ -154,7 +154,9 @@ def _lines(glyphs: list[Glyph]) -> list[Line]:
 
 def _continues(before: Glyph, glyph: Glyph) -> bool:
     size = max(before.size, glyph.size)
-    is_apart = glyph.start - before.end > 2 * size and abs(glyph.height_on_page - before.height_on_page) > 0.04
+    # A page number may stand right under a vertical line.
+    widest_gap = 2 * size if before.size == glyph.size else size / 2
+    is_apart = glyph.start - before.end > widest_gap and abs(glyph.height_on_page - before.height_on_page) > 0.025
     return abs(glyph.depth - before.depth) < 0.6 * size and glyph.end > before.start - size and not is_apart
 
 
@@ -218,7 +220,7 @@ def _fills_its_column(line: Line, following: Line, pitch: float) -> bool:
     indent = following.start - following.left
     # Under a bullet or in a quotation, every line is indented alike.
     hangs = abs(following.start - line.start) < 0.6 * line.size or LIST_ITEM.match(line.text)
-    is_indented = indent > 0.6 * line.size and (line.text.endswith(SENTENCE_ENDS) or not hangs)
+    is_indented = indent > 0.8 * line.size and (line.text.endswith(SENTENCE_ENDS) or not hangs)
     slack = 0.6 if line.text.endswith(SENTENCE_ENDS) else 2.6  # A word with ruby is not split either.
     return (
         line.end - line.start >= SHORTEST_LINE * line.size

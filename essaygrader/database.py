@@ -37,7 +37,8 @@ def limit_waits(idle_seconds: int) -> None:
 def is_busy(error: BaseException | None) -> bool:
     """Whether it gave up waiting for someone else's change."""
     return any(
-        isinstance(each, postgresql.LockNotAvailable) or _sqlite_code(each) == sqlite3.SQLITE_BUSY
+        isinstance(each, postgresql.LockNotAvailable | postgresql.DeadlockDetected)
+        or _sqlite_code(each) == sqlite3.SQLITE_BUSY
         for each in causes(error)
     )
 
@@ -78,5 +79,5 @@ def erase_deleted() -> None:
     It holds writers up while it waits for readers, so it soon gives up. Housekeeping calls it again.
     """
     if connection.vendor == "sqlite":
-        with closing(sqlite3.connect(connection.settings_dict["NAME"], timeout=0.5)) as own:
+        with closing(sqlite3.connect(connection.settings_dict["NAME"], timeout=0.2)) as own:
             own.execute("PRAGMA wal_checkpoint(TRUNCATE)")

@@ -34,12 +34,14 @@ def work_through(queue: str, worker: str) -> None:
     try:
         while not stopping.is_set() and (job_id := Job.objects.line(queue).values_list("pk", flat=True).first()):
             run_job(job_id, worker)
-    except (Error, OSError) as error:
+    except Exception as error:
+        if not (isinstance(error, Error) or is_disk_full(error)):  # The pulse reports those.
+            logger.exception("A job was dropped.")
         _let_go(worker, is_blameless=is_busy(error) or is_disk_full(error))
 
 
 def _let_go(worker: str, is_blameless: bool) -> None:
-    """Hand back the job that the database interrupted, as soon as that can be noted."""
+    """Hand back the job that was interrupted, as soon as that can be noted."""
     mine = Job.objects.running().filter(worker=worker)
     while True:
         with suppress(Error):

@@ -10,13 +10,17 @@ import pytest
 from django.core.management import call_command
 from django.db import connection
 from django.db.migrations.recorder import MigrationRecorder
+from django.db.models import F
 from django.urls import reverse
 
 from essaygrader.accounts.models import Role
+from essaygrader.autoscore.models import ScoreSheet
+from essaygrader.autoscore.scores import is_outdated
 from essaygrader.operations.models import Backup
 from tests.factories import PASSWORD, make_user
-from tests.installation.scenes import TEXTS, set_class, set_exam
+from tests.installation.scenes import TEXTS, set_class, set_exam, start_everything
 from tests.installation.site import CHECKOUT, Visitor
+from tests.operations.test_released import RELEASE
 from tests.services import free_port
 
 pytestmark = pytest.mark.processes
@@ -149,3 +153,15 @@ def test_the_demo_moves_from_a_laptop_to_a_server_and_back(new_site, tmp_path):
     assert server.run("create-admin", "head", input=typed_twice(PASSWORD)).returncode == 0  # Ids go on.
     assert_refused(laptop.run("backup", laptop.data / "essaygrader.sqlite3"), "is not a backup")
     assert_refused(laptop.run("backup", tmp_path / "nowhere" / "file"), "cannot be written")
+
+
+def test_an_older_backup_is_restored_into_a_running_site_and_scored_again(site):
+    site.environment["ESSAYGRADER_BERT"] = "off"
+    start_everything(site)
+    site.wait_until(lambda: site.health() == 200)
+    restored = site.run("restore", RELEASE / "exams.backup")
+    assert b"essays: 55" in restored.stderr, restored.stderr
+    shown = ScoreSheet.objects.filter(method=F("prompt__method"), prompt__exam__locked_at=None)
+    assert shown.exists()
+    site.wait_until(lambda: not any(is_outdated(sheet, sheet.prompt) for sheet in shown.all()))
+    assert site.health() == 200

@@ -75,6 +75,7 @@ MIDDLEWARE = [
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
     "essaygrader.pages.middleware.private_pages",
+    "essaygrader.pages.once.ActOnce",
     "essaygrader.pages.middleware.DomainErrors",
     "axes.middleware.AxesMiddleware",
 ]
@@ -91,6 +92,7 @@ TEMPLATES = [
                 "django.templatetags.i18n",
                 "django.templatetags.static",
                 "essaygrader.pages.templatetags.layout",
+                "essaygrader.pages.templatetags.tickets",
             ],
             "context_processors": [
                 "django.template.context_processors.request",

@@ -14,6 +14,7 @@ import numpy as np
 Scores = Sequence[float | None] | np.ndarray
 
 RESAMPLES = 1000
+FEWEST_TO_RESAMPLE = 10
 NO_VARIANCE = 1e-9
 
 
@@ -48,9 +49,13 @@ def qwk(a: Scores, b: Scores) -> float | None:
 
 
 def qwk_interval(a: Scores, b: Scores) -> tuple[float, float] | None:
-    """The percentile bootstrap 95% interval of QWK: the same on every call, in any order of essays."""
+    """The percentile bootstrap 95% interval of QWK: the same on every call, in any order of essays.
+
+    Resampling can only repeat the disagreements that it was given. So there is no interval for a handful of essays, or
+    where every resample gives the same figure, which would pass for certainty.
+    """
     x, y = _pairs(a, b)
-    if qwk(x, y) is None:
+    if len(x) < FEWEST_TO_RESAMPLE or qwk(x, y) is None:
         return None
     # Drawing the counts of the confusion table's cells is the same as drawing essays, and far quicker.
     cells, counts = np.unique(x + 1j * y, return_counts=True)
@@ -58,7 +63,7 @@ def qwk_interval(a: Scores, b: Scores) -> tuple[float, float] | None:
     tables = (random.multinomial(len(x), counts / len(x), size=100) for _ in range(RESAMPLES // 100))
     kappas = np.concatenate([_kappas(cells.real, cells.imag, table) for table in tables])
     low, high = np.quantile(kappas, [0.025, 0.975])
-    return float(low), float(high)
+    return None if np.isclose(low, high) else (float(low), float(high))
 
 
 def exact(a: Scores, b: Scores) -> float | None:

@@ -81,9 +81,15 @@ class Invitation(OneTimeLink):
     role = models.CharField(max_length=10, choices=Role)
     issuer = models.ForeignKey(User, null=True, on_delete=models.CASCADE, related_name="+")
 
+    @property
+    def purpose(self) -> str:
+        return self.get_role_display()
+
 
 class PasswordReset(OneTimeLink):
     """Lets its holder choose a new password for an account."""
 
     user = models.OneToOneField(User, on_delete=models.CASCADE, related_name="+")
     issuer = models.ForeignKey(User, on_delete=models.CASCADE, related_name="+")
+
+    purpose = _("Link to reset the password")

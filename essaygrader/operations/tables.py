@@ -10,7 +10,7 @@ from django.db.models import Model
 
 # What matters only for the moment, and Django's own bookkeeping. Older backups are read by these names too, so a
 # model that moves keeps its old name here beside the new one.
-LEFT_OUT_APPS = {"auth", "axes", "contenttypes", "sessions"}
+LEFT_OUT_APPS = {"auth", "axes", "contenttypes", "pages", "sessions"}
 LEFT_OUT_MODELS = {
     "accounts.User_groups",
     "accounts.User_user_permissions",

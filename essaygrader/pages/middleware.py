@@ -2,6 +2,7 @@ from collections.abc import Callable
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
+from django.template.loader import render_to_string
 from django.utils.cache import add_never_cache_headers
 from django.utils.deprecation import MiddlewareMixin
 from django.views.defaults import page_not_found
@@ -32,3 +33,9 @@ class DomainErrors(MiddlewareMixin):
         if isinstance(exception, GoneError):
             return page_not_found(request, exception)
         return None
+
+    def process_response(self, request: HttpRequest, response: HttpResponse) -> HttpResponse:
+        """A form's own address, opened from the address bar, would otherwise be a blank page."""
+        if response.status_code == 405 and request.method == "GET":
+            response.content = render_to_string("404.html", request=request)
+        return response

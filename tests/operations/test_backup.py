@@ -69,6 +69,7 @@ def test_every_table_is_backed_up_but_those_about_the_moment():
     left_out = {model for table, model in ours.items() if table not in Schema.of_database().tables}
     assert {model.__name__ for model in left_out if not issubclass(model, OneTimeLink)} == {
         "Backup",
+        "Submission",
         "Upload",
         "Worker",
     }

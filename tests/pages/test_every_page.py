@@ -31,13 +31,16 @@ def test_every_link_works_and_no_page_needs_more_queries_for_a_larger_exam():
 
 
 @pytest.mark.browser
-def test_every_page_is_accessible_and_fits_a_tablet(page_of):
-    windows = {}
+def test_every_page_is_accessible_and_fits_a_tablet_and_a_phone(page_of):
+    windows, too_wide = {}, []
     for user, page in visit(35, 2).values():
         if page.status == 200 and not page.is_download:
             if user not in windows:
-                windows[user] = page_of(user, viewport={"width": 820, "height": 1180})
+                windows[user] = page_of(user)
             windows[user].goto(page.url)
+            for width in (320, 820):
+                windows[user].set_viewport_size({"width": width, "height": 1180})
+                if windows[user].evaluate("document.documentElement.scrollWidth") > width:
+                    too_wide.append((page.url, width))
             assert_accessible(windows[user])
-            assert windows[user].evaluate("document.documentElement.scrollWidth") <= 820, page.url
-    assert len(windows) == 2
+    assert (len(windows), too_wide) == (2, [])

@@ -80,3 +80,8 @@ def test_the_interval_is_that_of_resampling_essays_in_any_order():
 
 def test_halves_round_up():
     assert [round_half_up(value) for value in (0.5, 2.49, 2.5, 3.5)] == [1, 2, 3, 4]
+
+
+@pytest.mark.parametrize(("a", "b"), [([1, 2, 3, 5], [1, 2, 4, 5]), ([1, 2, 3, 4] * 5, [1, 2, 3, 4] * 5)])
+def test_no_interval_claims_a_certainty_that_resampling_cannot_give(a, b):
+    assert qwk_interval(a, b) is None

@@ -5,31 +5,32 @@ from django.core.paginator import Paginator
 from django.db.models import Q
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
 from essaygrader.accounts.changes import LastAdminError, change_access, issue_password_reset
-from essaygrader.accounts.models import Invitation, Role, User
+from essaygrader.accounts.models import Invitation, PasswordReset, Role, User
 from essaygrader.marking.allocation import reallocate_exams_of
 from essaygrader.pages.admin.forms import AccessForm, RoleForm
-from essaygrader.pages.request import Request, require_admin, shareable_url
+from essaygrader.pages.links import keep_link, links_to_share
+from essaygrader.pages.request import Request, require_admin
+from essaygrader.pages.stale import refuse_if_stale
 
 PER_PAGE = 50
 
 
 def accounts(request: Request) -> HttpResponse:
     require_admin(request)
-    form, link = RoleForm(request.POST or None), None
+    form = RoleForm(request.POST or None)
     if form.is_valid():
-        token = Invitation.issue(role=form.cleaned_data["role"], issuer=request.user)
-        link = shareable_url(request, reverse("welcome", args=[token]))
+        keep_link(request, "welcome", Invitation.issue(role=form.cleaned_data["role"], issuer=request.user))
+        return redirect("admin:accounts")
     search = request.GET.get("q", "").replace("\0", "").strip()[:150]
     people = User.objects.filter(Q(username__icontains=search) | Q(name__icontains=search))
     context = {
         "form": form,
-        "link": link,
+        "links": links_to_share(request, Invitation.objects.all()),
         "search": search,
         "page": Paginator(people.order_by("-is_active", "username"), PER_PAGE).get_page(request.GET.get("page")),
         "invitations": Invitation.objects.filter(expires_at__gt=timezone.now()).order_by("-pk"),
@@ -50,6 +51,7 @@ def account(request: Request, user_id: int) -> HttpResponse:
     person = get_object_or_404(User, pk=user_id)
     current = {"role": Role.ADMIN if person.is_admin else person.role, "is_active": person.is_active}
     form = AccessForm(request.POST or None, initial=current)
+    refuse_if_stale(request, form)
     if form.is_valid():
         try:
             change_access(person, **form.cleaned_data)
@@ -60,12 +62,13 @@ def account(request: Request, user_id: int) -> HttpResponse:
                 reallocate_exams_of(person)
             messages.success(request, _("The account of %(name)s was changed.") % {"name": person})
             return redirect("home" if person == request.user else "admin:accounts")
-    return render(request, "admin/account.html", {"person": person, "form": form})
+    links = links_to_share(request, PasswordReset.objects.filter(user=person))
+    return render(request, "admin/account.html", {"person": person, "form": form, "links": links})
 
 
 @require_POST
 def make_reset_link(request: Request, user_id: int) -> HttpResponse:
     require_admin(request)
     person = get_object_or_404(User, pk=user_id, is_active=True)
-    path = reverse("reset", args=[issue_password_reset(person, request.user)])
-    return render(request, "admin/account.html", {"person": person, "link": shareable_url(request, path)})
+    keep_link(request, "reset", issue_password_reset(person, request.user))
+    return redirect("admin:account", person.pk)

@@ -1,6 +1,6 @@
 """Several exams' results in one file."""
 
-from django.http import HttpResponse
+from django.http import Http404, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_GET
 
@@ -19,7 +19,9 @@ def all_exports(request: Request) -> HttpResponse:
 @require_GET
 def download_all(request: Request, kind: str, extension: str) -> HttpResponse:
     require_admin(request)
-    return attachment(request, _chosen_exams(request), kind, extension)
+    if not (exams := _chosen_exams(request)) and "exam" in request.GET:
+        raise Http404
+    return attachment(request, exams, kind, extension)
 
 
 def _chosen_exams(request: Request) -> list[Exam]:

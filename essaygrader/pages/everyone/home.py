@@ -24,9 +24,11 @@ def home(request: Request) -> HttpResponse:
     page = Paginator(shelves[shelf], EXAMS_PER_PAGE).get_page(request.GET.get("page"))
     # A teacher's finished marking would only repeat the exam's own line, once more every week.
     own = set(shelves["current"].values_list("pk", flat=True))
-    duties = [each for each in marking_to_do(user) if each.left or each.exam.pk not in own]
+    duties = [
+        each for each in marking_to_do(user) if each.exam.pk not in own or (each.left and not each.exam.locked_at)
+    ]
     context = {
-        "duties": [each for each in duties if not each.exam.locked_at],
+        "duties": sorted(duties, key=lambda each: bool(each.exam.locked_at)),
         "shelf": shelf,
         "counts": {name: exams.count() for name, exams in shelves.items()},
         "page": page,

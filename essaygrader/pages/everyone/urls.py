@@ -9,10 +9,11 @@ from essaygrader.pages.everyone.forms import LoginForm
 urlpatterns = [
     path("", home.home, name="home"),
     path("login/", auth.LoginView.as_view(template_name="everyone/login.html", form_class=LoginForm), name="login"),
-    path("logout/", auth.LogoutView.as_view(), name="logout"),
+    path("logout/", login_not_required(auth.LogoutView.as_view()), name="logout"),
     path("language/", login_not_required(set_language), name="language"),
     path("welcome/<str:token>/", account.accept_invitation, name="welcome"),
     path("reset/<str:token>/", account.reset_password, name="reset"),
     path("account/", account.own_account, name="account"),
+    path("connection/", health.connection, name="connection"),
     path("healthz", health.healthz, name="healthz"),
 ]

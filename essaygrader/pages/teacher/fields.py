@@ -39,6 +39,9 @@ class WrittenField(forms.CharField):
     def to_python(self, value: Any) -> str:
         return clean_essay(value or "")
 
+    def validate(self, value: str) -> None:
+        super().validate(value.strip())
+
 
 class LinesField(forms.Field):
     """A list of texts, one to a line."""

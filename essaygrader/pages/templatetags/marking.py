@@ -8,6 +8,7 @@ from essaygrader.exams.rubric import Axis
 from essaygrader.marking.models import Decision, Deduction
 from essaygrader.marking.outcomes import Outcome
 from essaygrader.pages.rater.forms import DecisionForm
+from essaygrader.pages.stale import refuse_if_stale
 from essaygrader.pages.teacher.marking.forms import AnchorForm, DeductionForm
 
 register = template.Library()
@@ -19,17 +20,19 @@ def levels(axis: Axis) -> list[tuple[int, str]]:
     return [(score, axis.levels.get(str(score), "")) for score in axis.scale]
 
 
-@register.inclusion_tag("teacher/marking/_essay_controls.html")
-def essay_controls(essay: Essay, outcome: Outcome) -> dict[str, Any]:
+@register.inclusion_tag("teacher/marking/_essay_controls.html", takes_context=True)
+def essay_controls(context: template.RequestContext, essay: Essay, outcome: Outcome) -> dict[str, Any]:
     """Decide, deduct, pin as an anchor, send back or keep the marks."""
     prompt = outcome.prompt
     deduction = Deduction.objects.filter(essay=essay).values("points", "reason").first()
+    deduction_form = DeductionForm(prompt, initial=deduction)
+    refuse_if_stale(context.request, deduction_form)
     controls = {
         "essay": essay,
         "outcome": outcome,
         "exam": prompt.exam,
         "deduction": deduction,
-        "deduction_form": DeductionForm(prompt, initial=deduction),
+        "deduction_form": deduction_form,
     }
     if not outcome.is_markable:
         return controls

@@ -9,11 +9,11 @@ OWNER = {"admin", "teacher"}
 TEACHER = {*OWNER, "co_teacher"}
 
 RULES = [
-    (EVERYONE, "", "login language healthz"),
+    (EVERYONE, "", "login logout language connection healthz"),
     # Whoever holds the link.
     (EVERYONE, "", "welcome reset"),
     (EVERYONE, "rater", "join"),
-    (LOGGED_IN, "", "home account logout"),
+    (LOGGED_IN, "", "home account"),
     (ADMIN, "admin", "accounts account make_reset_link withdraw_invitation status backup exports download demo"),
     (TEACHER | {"outside_teacher"}, "teacher", "new_exam"),
     (TEACHER, "teacher", "exam add_reference edit_reference delete_reference rubric prompt_rubric"),

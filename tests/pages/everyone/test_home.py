@@ -100,7 +100,7 @@ def test_each_person_sees_only_their_own_work(client_of, prompt, essays, teacher
 
 def test_only_an_admin_loads_the_demo(client_of, admin, teacher):
     assert client_of(teacher).post(reverse("admin:demo")).status_code == 404
-    assert "model-labelled" in client_of(admin).post(reverse("admin:demo")).text
+    assert "model-labelled" in client_of(admin).post(reverse("admin:demo"), follow=True).text
     assert admin.exams.get().is_demo
 
 

@@ -18,7 +18,7 @@ NEW_PASSWORDS = {"new_password1": NEW, "new_password2": NEW}
 
 
 def link_in(response):
-    return re.search(r'id="link-to-share" value="([^"]+)"', response.text)[1]
+    return re.search(r'id="link-to-share" value="([^"]+)"', response.client.get(response.url).text)[1]
 
 
 def sign_up(link, username):

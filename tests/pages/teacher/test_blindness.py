@@ -18,7 +18,9 @@ from essaygrader.results.sheets import SheetOptions
 from tests.factories import add_essays, make_prompt, rate, run_jobs
 from tests.results.helpers import set_machine
 
-VARYING = re.compile(r"[A-Za-z0-9]{64}|hx-get=\S+")  # CSRF tokens, and the time of the last scoring.
+VARYING = re.compile(
+    r"ticket. value=.[\w-]+|[A-Za-z0-9]{64}|hx-get=\S+"
+)  # CSRF tokens, and the time of the last scoring.
 
 
 def urls_of(essay):

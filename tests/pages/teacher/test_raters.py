@@ -19,7 +19,9 @@ def client(client_of, teacher):
 
 
 def invite(client, exam, duties="mark"):
-    return urlsplit(client.post(url("teacher:invite", exam), {"duties": duties}).context["link"]).path
+    return urlsplit(
+        client.post(url("teacher:invite", exam), {"duties": duties}, follow=True).context["links"][0][1]
+    ).path
 
 
 def test_a_link_makes_a_new_person_a_rater_once(client, exam, essays):

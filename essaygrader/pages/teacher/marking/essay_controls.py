@@ -9,8 +9,10 @@ from django.views.decorators.http import require_POST
 
 from essaygrader.exams.models import Essay
 from essaygrader.marking import anchors, decisions
+from essaygrader.marking.models import Deduction
 from essaygrader.pages.lookups import teachers_essay, unhidden_essay
 from essaygrader.pages.request import Request
+from essaygrader.pages.stale import refuse_if_stale
 from essaygrader.pages.teacher.marking.forms import AnchorForm, DeductionForm
 
 
@@ -24,7 +26,10 @@ def withdraw_decision(request: Request, essay_id: int) -> HttpResponse:
 @require_POST
 def deduct(request: Request, essay_id: int) -> HttpResponse:
     essay = teachers_essay(request, essay_id)
-    form = DeductionForm(essay.prompt, request.POST)
+    form = DeductionForm(
+        essay.prompt, request.POST, Deduction.objects.filter(essay=essay).values("points", "reason").first()
+    )
+    refuse_if_stale(request, form)
     if not form.is_valid():
         return _refused(request, essay, form)
     decisions.deduct(essay, form.cleaned_data["points"] or 0, form.cleaned_data["reason"], request.user)
@@ -67,7 +72,12 @@ def _done(request: Request, essay: Essay, message: str) -> HttpResponse:
 
 
 def _refused(request: Request, essay: Essay, form: Form) -> HttpResponse:
+    for error in form.non_field_errors():
+        messages.error(request, str(error))
     for field in form:
         for error in field.errors:
             messages.error(request, f"{field.label}: {error}")
+    typed = " / ".join(field.data[:200] for field in form if field.widget_type in ("text", "number") and field.data)
+    if typed:
+        messages.info(request, f"{gettext('What you typed')}: {typed}")
     return redirect("teacher:essay", essay.pk)

@@ -6,7 +6,6 @@ from django.contrib import messages
 from django.db.models import Q, QuerySet
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext, ngettext
 from django.views.decorators.http import require_POST, require_safe
@@ -19,8 +18,9 @@ from essaygrader.marking.models import Rater, RaterInvitation
 from essaygrader.marking.outcomes import raters_wanted
 from essaygrader.marking.piles import Tally, piles_of, progress_by_rater
 from essaygrader.marking.policy import Right, exams_where
+from essaygrader.pages.links import keep_link, links_to_share
 from essaygrader.pages.lookups import teachers_exam
-from essaygrader.pages.request import Request, shareable_url
+from essaygrader.pages.request import Request
 from essaygrader.pages.teacher.marking.forms import ColleagueForm, DutiesForm, ReassignForm
 
 
@@ -37,7 +37,8 @@ def invite(request: Request, exam_id: int) -> HttpResponse:
         return _page(request, exam, invite_form=form)
     with changing(exam.pk):
         token = RaterInvitation.issue(exam=exam, inviter=request.user, **form.flags)
-    return _page(request, exam, link=shareable_url(request, reverse("rater:join", args=[token])))
+    keep_link(request, "rater:join", token)
+    return redirect("teacher:raters", exam.pk)
 
 
 @require_POST
@@ -129,6 +130,7 @@ def _page(request: Request, exam: Exam, **shown: Any) -> HttpResponse:
         "lacking": max(0, raters_wanted(exam) - len(marking)),
         "i_mark": request.user in marking,
         "unused_links": exam.rater_invitations.filter(expires_at__gt=timezone.now()).count(),
+        "links": links_to_share(request, exam.rater_invitations.all()),
         "invite_form": DutiesForm(),
         "colleague_form": ColleagueForm(colleagues) if colleagues.exists() else None,
         "reassign_form": ReassignForm(exam) if len(marking) > 1 and by_rater else None,

@@ -17,6 +17,7 @@ from essaygrader.marking.outcomes import Outcome, Status
 from essaygrader.marking.visible import load_outcomes
 from essaygrader.pages.lookups import teachers_exam
 from essaygrader.pages.request import Request
+from essaygrader.pages.stale import refuse_if_stale
 from essaygrader.pages.teacher.results.forms import SecondReaderForm
 from essaygrader.results.agreement.readings_saved import estimate
 from essaygrader.results.agreement.reasons import Reason
@@ -32,13 +33,15 @@ def second_reader(request: Request, exam_id: int) -> HttpResponse:
     saved = model_to_dict(exam, list(SecondReaderForm.base_fields))
     obstacle = _obstacle(exam)
     if request.method != "POST":
-        form = SecondReaderForm(saved | request.GET.dict())
+        form = SecondReaderForm(saved | request.GET.dict(), initial=saved)
+        refuse_if_stale(request, form)
     elif request.POST.get("mode") == "off":
         set_second_reader(exam, request.user, machine_reads_second=False)
         messages.success(request, _("The machine no longer reads second. Decisions that it has made stay."))
         return redirect(request.path)
     else:
-        form = SecondReaderForm(request.POST)
+        form = SecondReaderForm(request.POST, initial=saved)
+        refuse_if_stale(request, form)
         switch = {"machine_reads_second": True} if request.POST.get("mode") == "on" else {}
         if form.is_valid() and not (switch and obstacle):
             set_second_reader(exam, request.user, **form.cleaned_data, **switch)

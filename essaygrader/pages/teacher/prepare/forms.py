@@ -18,6 +18,7 @@ from essaygrader.pages.teacher.fields import (
 from scoring.text import sentences
 
 MAX_REFERENCE_CHARACTERS = 100_000
+MOST_POINTS = 10_000
 FILE_HELP = _("A txt, Word (docx) or PDF file that has text in it.")
 
 
@@ -72,6 +73,13 @@ class PromptForm(DocumentForm, forms.ModelForm):
         ),
         required=False,
     )
+    points = forms.FloatField(
+        label=_("Points"),
+        help_text=_("Left empty, it is the sum of the rubric's top scores."),
+        min_value=0,
+        max_value=MOST_POINTS,
+        required=False,
+    )
     synonyms = SynonymsField(
         label=_("Synonyms"),
         help_text=_("Words that count as one: a group to a line, with commas between."),
@@ -94,7 +102,6 @@ class PromptForm(DocumentForm, forms.ModelForm):
         ]
         help_texts = {
             "title": _("Optional. Shown in lists."),
-            "points": _("Left empty, it is the sum of the rubric's top scores."),
             "set_aside_length": _(
                 "Answers this short get no machine score and stay out of the statistics. "
                 "Make it 0 for a one-word question."
@@ -128,8 +135,3 @@ class PromptForm(DocumentForm, forms.ModelForm):
 
 class TrialForm(forms.Form):
     text = WrittenField(rows=4, label=_("Trial answer"), validators=[check_length])
-
-    def clean_text(self) -> str:
-        if not self.cleaned_data["text"].strip():
-            raise forms.ValidationError(self.fields["text"].error_messages["required"])
-        return self.cleaned_data["text"]

@@ -13,6 +13,7 @@ from essaygrader.marking.models import Assignment
 from essaygrader.pages.body_limits import takes_files
 from essaygrader.pages.lookups import teachers_exam, teachers_prompt
 from essaygrader.pages.request import Request
+from essaygrader.pages.stale import refuse_if_stale
 from essaygrader.pages.teacher.prepare.forms import PromptForm, TrialForm
 from essaygrader.results.key_points import load_key_points
 
@@ -45,6 +46,7 @@ def edit(request: Request, prompt_id: int) -> HttpResponse:
     prompt = teachers_prompt(request, prompt_id)
     require_unlocked(prompt.exam)
     form = PromptForm(prompt.exam, request.POST or None, request.FILES or None, instance=copy(prompt))
+    refuse_if_stale(request, form)
     if form.is_valid():
         change_prompt(prompt, request.user, **form.cleaned_data)
         messages.success(request, _("Saved."))

@@ -8,6 +8,7 @@ from essaygrader.exams.authoring import add_reference, change_reference, delete_
 from essaygrader.pages.body_limits import takes_files
 from essaygrader.pages.lookups import teachers_exam, teachers_reference
 from essaygrader.pages.request import Request
+from essaygrader.pages.stale import refuse_if_stale
 from essaygrader.pages.teacher.prepare.forms import ReferenceForm
 
 
@@ -27,6 +28,7 @@ def edit(request: Request, reference_id: int) -> HttpResponse:
     reference = teachers_reference(request, reference_id)
     initial = {"title": reference.title, "text": reference.text}
     form = ReferenceForm(reference.exam, request.POST or None, request.FILES or None, initial=initial)
+    refuse_if_stale(request, form)
     if form.is_valid():
         change_reference(reference, request.user, **form.cleaned_data)
         messages.success(request, _("Saved."))

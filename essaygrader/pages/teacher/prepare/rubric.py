@@ -12,6 +12,7 @@ from essaygrader.marking.rubric_changes import RubricChange, change_rubric
 from essaygrader.marking.visible import load_outcomes
 from essaygrader.pages.lookups import teachers_exam, teachers_prompt
 from essaygrader.pages.request import Request
+from essaygrader.pages.stale import refuse_if_stale
 from essaygrader.pages.teacher.prepare.rubric_forms import rubric_form
 
 MOST_LISTED = 200
@@ -31,6 +32,7 @@ def prompt_rubric(request: Request, prompt_id: int) -> HttpResponse:
 def _edit(request: Request, exam: Exam, prompt: Prompt | None) -> HttpResponse:
     reverts = prompt is not None and "revert" in request.POST
     form = rubric_form((prompt or exam).axes, request.POST if request.method == "POST" and not reverts else None)
+    refuse_if_stale(request, form)
     layout = "teacher/prompt_page.html" if prompt else "teacher/exam_page.html"
     context = {"exam": exam, "prompt": prompt, "form": form, "layout": layout}
     if "go_back" in request.POST or not (reverts or form.is_valid()):

@@ -9,6 +9,7 @@ from essaygrader.exams.models import Prompt
 from essaygrader.marking.visible import load_outcomes
 from essaygrader.pages.lookups import teachers_prompt
 from essaygrader.pages.request import Request
+from essaygrader.pages.stale import refuse_if_stale
 from essaygrader.pages.teacher.results.forms import AnswerKeyForm, PickForm, RunForm
 from essaygrader.results.agreement.answer_keys import answer_key_of, deciding_method, recall_precision_curve
 from essaygrader.results.agreement.comparison import change_keeping_runs, compare, load_runs, run_methods
@@ -44,7 +45,8 @@ def answer_key(request: Request, prompt_id: int) -> HttpResponse:
     method = deciding_method()
     if not can_score(prompt, method):
         raise Http404
-    form = AnswerKeyForm(scored_axes(prompt, method)[0], request.POST)
+    form = AnswerKeyForm(scored_axes(prompt, method)[0], request.POST, initial=answer_key_of(prompt))
+    refuse_if_stale(request, form)
     if not form.is_valid():
         return _page(request, prompt, RunForm(), form)
     change_keeping_runs(prompt, request.user, method_parameters=prompt.method_parameters | form.cleaned_data)
@@ -73,7 +75,9 @@ def _page(request: Request, prompt: Prompt, form: RunForm, key_form: AnswerKeyFo
     }
     if decider := runs.get(deciding_method()):
         key_axis, key = scored_axes(prompt, decider.method)[0], answer_key_of(prompt)
-        key_form = key_form or AnswerKeyForm(key_axis, initial=key)
+        if not key_form:
+            key_form = AnswerKeyForm(key_axis, initial=key)
+            refuse_if_stale(request, key_form)
         context |= {"key_axis": key_axis, "answer_key": key, "key_form": key_form}
         if decider.has_scores(key_axis):
             context["curve"] = recall_precision_curve(prompt, decider, outcomes, key_axis)

@@ -14,7 +14,7 @@ ESSAYS_PRINTED_AT_ONCE = 400
 def sheets(request: Request, exam_id: int) -> HttpResponse:
     exam = teachers_exam(request, exam_id)
     asked, prompts = request.GET, list(exam.prompts.all())
-    printed = [prompt for prompt in prompts if str(prompt.number) in asked.getlist("prompt")] or prompts
+    printed = [prompt for prompt in prompts if "prompt" not in asked or str(prompt.number) in asked.getlist("prompt")]
     choices = (
         SheetOptions(*(name in asked.getlist("show") for name in SheetOptions._fields))
         if "show" in asked
@@ -28,7 +28,7 @@ def sheets(request: Request, exam_id: int) -> HttpResponse:
     else:
         students = [student for student in students if student.attended]
     page = Paginator(students, max(1, ESSAYS_PRINTED_AT_ONCE // max(1, len(printed)))).get_page(asked.get("page"))
-    built = build_sheets(printed, list(page), request.user, choices)
+    built = build_sheets(printed, list(page), request.user, choices) if printed else []
     context = {
         "exam": exam,
         "prompts": prompts,

@@ -3,7 +3,8 @@
 from typing import Any
 
 from django.contrib import messages
-from django.http import HttpResponse
+from django.forms import model_to_dict
+from django.http import HttpResponse, QueryDict
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext
 from django.views.decorators.http import require_http_methods, require_POST
@@ -15,6 +16,7 @@ from essaygrader.marking.models import Assignment
 from essaygrader.marking.policy import Right, may
 from essaygrader.pages.lookups import exam_for, teachers_exam
 from essaygrader.pages.request import Request
+from essaygrader.pages.stale import refuse_if_stale
 from essaygrader.pages.teacher.next_steps import standings
 from essaygrader.pages.teacher.settings.forms import CopyForm, DeleteForm, SettingsForm, UnlockForm
 
@@ -22,9 +24,7 @@ from essaygrader.pages.teacher.settings.forms import CopyForm, DeleteForm, Setti
 @require_http_methods(["GET", "HEAD", "POST"])
 def settings(request: Request, exam_id: int) -> HttpResponse:
     exam = teachers_exam(request, exam_id)
-    if request.method != "POST":
-        return _page(request, exam)
-    form = SettingsForm(request.POST)
+    form = _settings_form(request, exam, request.POST if request.method == "POST" else None)
     if not form.is_valid():
         return _page(request, exam, form=form)
     lifecycle.change_settings(exam, request.user, **form.cleaned_data)
@@ -87,6 +87,12 @@ def delete(request: Request, exam_id: int) -> HttpResponse:
     return render(request, "teacher/settings/delete.html", {"exam": exam, "form": form, "losses": losses})
 
 
+def _settings_form(request: Request, exam: Exam, data: QueryDict | None) -> SettingsForm:
+    form = SettingsForm(data, initial=model_to_dict(exam, list(SettingsForm.base_fields)))
+    refuse_if_stale(request, form)
+    return form
+
+
 def _page(request: Request, exam: Exam, **shown: Any) -> HttpResponse:
     counts = standings([exam], request.user)[0].counts
     copy_title = gettext("Copy of %(title)s") % {"title": exam.title[:180]}
@@ -96,7 +102,7 @@ def _page(request: Request, exam: Exam, **shown: Any) -> HttpResponse:
         "corrected": counts["corrected"],
         "not_uploaded": counts["not_uploaded"],
         "may_delete": may(request.user, Right.DELETE, exam),
-        "form": SettingsForm(instance=exam),
+        "form": _settings_form(request, exam, None),
         "unlock_form": UnlockForm(),
         "copy_form": CopyForm(initial={"title": copy_title}, auto_id="copy_%s"),
     }

@@ -142,7 +142,7 @@ def _expand(file: File, folder: str, budget: Budget, depth: int) -> Iterator[Fil
         return
     if depth == MAX_DEPTH:
         raise FormatError(gettext_noop("The zip holds zips within zips. Unpack it, and upload its files."))
-    named = [(folder + _member_name(member), member) for member in file.archive.infolist()]
+    named = [(folder + member_name(member), member) for member in file.archive.infolist()]
     named = [(name, member) for name, member in named if not name.endswith("/") and not STRAY.search(name)]
     budget.spend(sum(member.file_size for _, member in named), len(named))
     for name, member in sorted(named, key=lambda pair: pair[0]):
@@ -154,7 +154,7 @@ def _expand(file: File, folder: str, budget: Budget, depth: int) -> Iterator[Fil
             yield inner
 
 
-def _member_name(member: zipfile.ZipInfo) -> str:
+def member_name(member: zipfile.ZipInfo) -> str:
     """Japanese Windows writes names in Shift_JIS and a Mac in UTF-8, and neither says so."""
     if member.flag_bits & 0x800:
         return _tidy(member.filename)

@@ -10,8 +10,18 @@ ROOT = Path(__file__).parents[2]
 
 def run_reader(module: str, data: bytes, *arguments: int, seconds: float) -> subprocess.CompletedProcess[bytes]:
     """Raises `subprocess.TimeoutExpired`."""
-    command = [sys.executable, "-m", f"{__package__}.{module}", *map(str, arguments)]
+    command = _command(module, *arguments)
     return subprocess.run(command, input=data, capture_output=True, timeout=seconds, check=False, cwd=ROOT)
+
+
+def start_reader(module: str, *arguments: object) -> subprocess.Popen[bytes]:
+    """For one whose output is too large to hold at once."""
+    quiet = subprocess.DEVNULL
+    return subprocess.Popen(_command(module, *arguments), stdin=quiet, stdout=subprocess.PIPE, stderr=quiet, cwd=ROOT)
+
+
+def _command(module: str, *arguments: object) -> list[str]:
+    return [sys.executable, "-m", f"{__package__}.{module}", *map(str, arguments)]
 
 
 def limit_memory(size: int) -> None:

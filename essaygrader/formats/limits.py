@@ -20,6 +20,11 @@ MAX_DOCUMENT_BYTES = 16 * MEGABYTE
 MAX_PDF_PAGES = 300
 MAX_CELL_CODE_POINTS = 32_767  # All that Excel keeps in a cell, so a longer essay could not be exported.
 
+# One set of scans. 500 students with 2 pages each, in grey at 300 dpi, come to about 1,000 MB.
+MAX_SCAN_BYTES = 2000 * MEGABYTE
+MAX_SCAN_PAGES = 2000
+MAX_SCAN_PIXELS = 50_000_000  # For each page. A4 at 600 dpi has 35 million.
+
 
 def check_upload_size(size: int) -> None:
     if size > MAX_UPLOAD_BYTES:
@@ -35,6 +40,20 @@ def check_unpacked_size(size: int) -> None:
             gettext_noop("The upload unpacks to more than %(limit)s MB. Split it into smaller parts."),
             limit=MAX_UNPACKED_BYTES // MEGABYTE,
         )
+
+
+def check_scan_size(size: int) -> None:
+    if size > MAX_SCAN_BYTES:
+        raise scans_too_large()
+
+
+def scans_too_large() -> LimitError:
+    return LimitError(
+        gettext_noop(
+            "The scans come to more than %(limit)s MB. Scan in grey at 200 or 300 dpi, or upload fewer at a time."
+        ),
+        limit=f"{MAX_SCAN_BYTES // MEGABYTE:,}",
+    )
 
 
 def check_students(count: int) -> None:

@@ -82,7 +82,7 @@ def add_prompt(exam: Exam, **fields: Any) -> Prompt:
     with changing(exam.pk):
         last = exam.prompts.aggregate(last=Max("number", default=0))["last"]
         prompt = exam.prompts.create(number=last + 1, **fields)
-        _outdate_readers_of_others(exam)
+        outdate_readers_of_others(exam)
         return prompt
 
 
@@ -92,7 +92,7 @@ def change_prompt(prompt: Prompt, actor: User, **fields: Any) -> None:
         prompt.refresh_from_db()
         if changed - {"title", "points", "min_characters", "max_characters"}:
             outdate([prompt])
-            _outdate_readers_of_others(exam)
+            outdate_readers_of_others(exam)
 
 
 def delete_prompt(prompt: Prompt, actor: User) -> None:
@@ -103,10 +103,10 @@ def delete_prompt(prompt: Prompt, actor: User) -> None:
         authors = list(prompt.essays.values_list("student", flat=True))
         prompt.delete()
         forget_if_unused(authors)
-        _outdate_readers_of_others(exam)
+        outdate_readers_of_others(exam)
 
 
-def _outdate_readers_of_others(exam: Exam) -> None:
+def outdate_readers_of_others(exam: Exam) -> None:
     """A method may learn from every prompt of the exam, whether its scores are shown or only compared."""
     scored = exam.prompts.filter(sheets__isnull=False)
     methods = set(scored.values_list("sheets__method", flat=True))

@@ -1,3 +1,4 @@
+import math
 from functools import cached_property
 from typing import Any, Self
 
@@ -8,7 +9,8 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from essaygrader.accounts.models import User
-from essaygrader.exams.rubric import Axis
+from essaygrader.exams.rubric import Axis, Scores
+from essaygrader.exams.scheme import TICKS, TOTAL, Scheme
 from essaygrader.exams.words import FORMAL, WEEKLY, Words
 from essaygrader.formats.limits import MAX_ID_CHARACTERS, MAX_NAME_CHARACTERS
 
@@ -123,6 +125,7 @@ class Prompt(models.Model):
     set_aside_length = models.PositiveSmallIntegerField(_("Set aside answers up to this length"), default=5)
     points = models.FloatField(_("Points"), null=True, blank=True, validators=[MinValueValidator(0)])
     own_rubric = models.JSONField(null=True, blank=True)
+    own_scheme = models.JSONField(default=dict, blank=True, help_text="As Scheme.read takes it.")
 
     method = models.CharField(max_length=20, default="auto")
     method_parameters = models.JSONField(
@@ -143,8 +146,40 @@ class Prompt(models.Model):
         return str(self.exam.words.prompt_number) % {"number": self.number}
 
     @cached_property
-    def axes(self) -> list[Axis]:
+    def scheme(self) -> Scheme:
+        return Scheme.read(self.own_scheme)
+
+    @cached_property
+    def rubric(self) -> list[Axis]:
+        """Whether or not the prompt is marked by it."""
         return [Axis(**axis) for axis in self.own_rubric or self.exam.rubric]
+
+    @cached_property
+    def rubric_axes(self) -> list[Axis]:
+        return self.rubric if self.scheme.uses_rubric else []
+
+    @cached_property
+    def axes(self) -> list[Axis]:
+        """All that a rater fills in."""
+        return [*self.scheme.key_points, *self.rubric_axes, *self.scheme.penalties]
+
+    @cached_property
+    def total_axis(self) -> Axis:
+        return Axis(TOTAL, gettext("Total"), low=0, high=max(1, math.ceil(self.full_points)), follows=TICKS)
+
+    @cached_property
+    def reported_axes(self) -> list[Axis]:
+        """Those on which tables and the agreement report compare scorers."""
+        key_points = self.scheme.key_points
+        return [self.total_axis, *key_points, *self.rubric_axes] if key_points else self.rubric_axes
+
+    @cached_property
+    def most_earned(self) -> float:
+        return sum(axis.worth(axis.high) for axis in self.axes if axis.is_required)
+
+    @property
+    def full_points(self) -> float:
+        return self.most_earned if self.points is None else self.points
 
     @property
     def has_scoring_basis(self) -> bool:
@@ -240,3 +275,8 @@ class Essay(TextState, models.Model):
     @property
     def length_fault(self) -> str:
         return self.prompt.length_fault(self.checked_length)
+
+    @property
+    def presets(self) -> Scores:
+        scheme = self.prompt.scheme
+        return scheme.presets(self.length_fault, self.checked_text if scheme.reads_text else None)

@@ -1,4 +1,8 @@
-"""The order of an exam's prompts."""
+"""The order of an exam's prompts, and of its students."""
+
+import re
+import unicodedata
+from functools import lru_cache
 
 from django.db.models import F
 
@@ -7,6 +11,13 @@ from essaygrader.errors import still_there
 from essaygrader.exams.locking import changing
 from essaygrader.exams.models import Prompt
 from essaygrader.history.models import Action, Event
+
+
+@lru_cache(maxsize=20_000)
+def natural(code: str) -> tuple[tuple[int | str, ...], str]:
+    """What to sort ids by, so that 1-2-2 comes before 1-2-10, as it does in a register."""
+    pieces = re.split(r"(\d+)", unicodedata.normalize("NFKC", code).casefold())
+    return tuple(int(piece) if index % 2 else piece for index, piece in enumerate(pieces)), code
 
 
 def move_prompt(prompt: Prompt, number: int, actor: User) -> None:

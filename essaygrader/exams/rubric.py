@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import asdict, dataclass, field
-from typing import Any
+from typing import Any, ClassVar
 
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
@@ -20,6 +20,9 @@ Scores = dict[str, int]
 
 @dataclass(frozen=True)
 class Axis:
+    is_required: ClassVar[bool] = True
+    """A mark is incomplete without a score on it."""
+
     key: str
     """Never changes, so that rewording an axis keeps its scores."""
     name: str
@@ -35,6 +38,13 @@ class Axis:
     @property
     def scale(self) -> range:
         return range(self.low, self.high + 1)
+
+    def worth(self, score: int) -> float:
+        """What the score earns, before the sum is scaled to the prompt's points."""
+        return self.weight * score
+
+    def written(self, score: int) -> int | str:
+        return score
 
 
 def stored(axes: Iterable[Axis]) -> list[dict[str, Any]]:

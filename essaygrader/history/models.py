@@ -1,3 +1,5 @@
+from typing import Any
+
 from django.conf import settings
 from django.db import models
 from django.utils import timezone
@@ -16,6 +18,7 @@ class Action(models.TextChoices):
     PROMPT_CHANGED = "prompt_changed", _("Prompt changed")
     PROMPT_DELETED = "prompt_deleted", _("Prompt deleted")
     RUBRIC_CHANGED = "rubric_changed", _("Rubric changed")
+    SCHEME_CHANGED = "scheme_changed", _("Marking scheme changed")
     ROSTER_IMPORTED = "roster_imported", _("Roster imported")
     STUDENT_CHANGED = "student_changed", _("Student's name or id changed")
     IMPORT_UNDONE = "import_undone", _("Import undone")
@@ -38,6 +41,7 @@ class Action(models.TextChoices):
     ANCHOR_CHANGED = "anchor_changed", _("Anchor essay changed")
     DEDUCTED = "deducted", _("Deduction changed")
     POINTS_CONFIRMED = "points_confirmed", _("Key points confirmed")
+    NOTE_RELEASED = "note_released", _("Note released to the student")
     SECOND_RATERS_CALLED = "second_raters_called", _("Essays sent to a second rater")
     EXPORTED = "exported", _("Exported")
 
@@ -49,6 +53,7 @@ class Event(models.Model):
     exam_id = models.BigIntegerField(null=True, db_index=True)
     essay_id = models.BigIntegerField(null=True, db_index=True)
     actor = models.ForeignKey(settings.AUTH_USER_MODEL, on_delete=models.PROTECT, related_name="+")
+    actor_name = models.CharField(max_length=150, default="", help_text="As it was at the time.")
     action = models.CharField(max_length=30, choices=Action)
     subject = models.TextField(blank=True, help_text="What was changed, as it was called at the time.")
     before = models.JSONField(null=True)
@@ -57,3 +62,8 @@ class Event(models.Model):
 
     class Meta:
         ordering = ["-id"]
+
+    def __init__(self, *args: Any, **fields: Any) -> None:
+        if "actor" in fields:
+            fields.setdefault("actor_name", str(fields["actor"]))
+        super().__init__(*args, **fields)

@@ -35,4 +35,7 @@ def anchors_for(rater: User, prompt: Prompt) -> list[tuple[Axis, list[Anchor]]]:
         return []
     known = essays_where(Viewer.sees_as_anchor, [prompt], rater, only=[anchor.essay_id for anchor in anchors])
     shown = [anchor for anchor in anchors if anchor.essay_id in known]
-    return [(axis, found) for axis in prompt.axes if (found := [each for each in shown if each.axis == axis.key])]
+    by_axis = [
+        (axis, [each for each in shown if each.axis == axis.key and each.level in axis.scale]) for axis in prompt.axes
+    ]
+    return [(axis, found) for axis, found in by_axis if found]

@@ -11,15 +11,19 @@ from essaygrader.exams.rubric import Scores
 from essaygrader.exams.signals import prompt_changed
 from essaygrader.history.models import Action
 from essaygrader.marking.allocation import allocate, vacate
-from essaygrader.marking.marks import on_record, require_complete
-from essaygrader.marking.models import Decision, Deduction
+from essaygrader.marking.marks import fitting, on_record, require_complete
+from essaygrader.marking.models import Assignment, Decision, Deduction, ShelvedMark
+from essaygrader.marking.points import departures
+from essaygrader.marking.shelf import reopen, shelve
 
 
-def decide(essay: Essay, scores: Scores, reason: str, actor: User, *, assisted: bool = False) -> None:
+def decide(
+    essay: Essay, scores: Scores, reason: str, actor: User, *, assisted: bool = False, feedback: str = ""
+) -> None:
     """Give an essay its final score. Neither the decider nor a rater who has not opened it need mark it now."""
     with changing(essay.prompt.exam_id):
         essay = _reloaded(essay)
-        axes = essay.prompt.axes
+        axes, scores = essay.prompt.axes, departures(scores, essay.presets)
         require_complete(axes, scores)
         old = Decision.objects.filter(essay=essay).first()
         was_rater = essay.mark_revisions.filter(rater=actor).exists()
@@ -27,7 +31,9 @@ def decide(essay: Essay, scores: Scores, reason: str, actor: User, *, assisted: 
             essay=essay,
             defaults={
                 "decider": actor,
+                "decider_name": str(actor),
                 "scores": scores,
+                "feedback": feedback,
                 "draft": None,
                 "reason": reason,
                 "essay_revision": essay.revision,
@@ -38,8 +44,10 @@ def decide(essay: Essay, scores: Scores, reason: str, actor: User, *, assisted: 
         )
         essay.assignments.untouched().delete()
         vacate(essay.assignments.filter(rater=actor).unconfirmed(), actor)
-        before = on_record(axes, old.scores, reason=old.reason) if old and old.scores else None
-        after = on_record(axes, scores, reason=reason, decider_was_rater=was_rater, assisted=assisted)
+        before = on_record(axes, old.scores, reason=old.reason, feedback=old.feedback) if old and old.scores else None
+        after = on_record(
+            axes, scores, reason=reason, feedback=feedback, decider_was_rater=was_rater, assisted=assisted
+        )
         essay_event(essay, actor, Action.DECIDED, before, after).save()
         prompt_changed.send(Prompt, prompt=essay.prompt)
 
@@ -47,7 +55,9 @@ def decide(essay: Essay, scores: Scores, reason: str, actor: User, *, assisted: 
 def withdraw_decision(essay: Essay, actor: User) -> None:
     with changing(essay.prompt.exam_id):
         if old := Decision.objects.filter(essay=essay).first():
-            before = on_record(essay.prompt.axes, old.scores or old.draft or {}, reason=old.reason)
+            before = on_record(
+                essay.prompt.axes, old.scores or fitting(essay.prompt.axes, old.draft or {}), reason=old.reason
+            )
             essay_event(essay, actor, Action.DECISION_WITHDRAWN, before).save()
             old.delete()
             allocate(essay.prompt)
@@ -68,18 +78,22 @@ def deduct(essay: Essay, points: float, reason: str, actor: User) -> None:
 
 
 def send_back(essay: Essay, actor: User) -> None:
-    """Have its raters mark it again, starting from the marks that they gave. A decision goes with those marks."""
+    """Have its raters mark it again, starting from the marks that they gave. A decision goes with those marks.
+
+    The mark of a rater who has left stays on the shelf, and someone else takes their seat.
+    """
     with changing(essay.prompt.exam_id) as exam:
         essay = _reloaded(essay)
         withdraw_decision(essay, actor)
         present = set(exam.raters.available().values_list("user", flat=True))
-        for assignment in essay.assignments.confirmed().select_related("rater"):
-            rater = str(assignment.rater)
-            before = on_record(essay.prompt.axes, assignment.scores or {}, comment=assignment.comment, rater=rater)
+        marked: list[Assignment] = list(essay.assignments.confirmed())
+        shelve(marked, may_return=False)
+        ShelvedMark.objects.filter(essay=essay).update(may_return=False)
+        for assignment in marked:
+            before = on_record(essay.prompt.axes, **assignment.confirmed_work, rater=assignment.rater_name)
             essay_event(essay, actor, Action.SENT_BACK, before).save()
             if assignment.rater_id in present:
-                assignment.draft, assignment.scores, assignment.comment = assignment.work, None, ""
-                assignment.revision += 1
+                reopen(assignment)
                 assignment.save()
             else:
                 assignment.delete()

@@ -1,15 +1,17 @@
 """Saving what a rater types, so that no save lands on anything but what they were shown."""
 
+from collections.abc import Mapping, Sequence
 from enum import StrEnum
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from django.utils import timezone
 
 from essaygrader.errors import still_there
 from essaygrader.exams.locking import changing
 from essaygrader.exams.rubric import Scores
-from essaygrader.marking.marks import NewMark, confirm_marks, fitting
+from essaygrader.marking.marks import NewMark, confirm_marks, fitting, is_complete
 from essaygrader.marking.models import Assignment
+from essaygrader.marking.points import departures
 
 MAX_COMMENT_CHARACTERS = 2000
 
@@ -26,6 +28,8 @@ class Save(NamedTuple):
     comment: str
     revision: int
     essay_revision: int
+    feedback: str = ""
+    remarks: Sequence[Mapping[str, Any]] = ()
 
 
 class OutdatedScreenError(Exception):
@@ -51,26 +55,27 @@ def note_shown(assignment: Assignment, with_suggestion: bool) -> None:
         row.update(assisted=True)
 
 
-def save_work(assignment: Assignment, save: Save, changed_by_suggestion: bool = False) -> Assignment:
+def save_work(assignment: Assignment, save: Save, beside_suggestion: bool = False) -> Assignment:
     """Store a draft, hold or confirm it, and give the assignment as it then is."""
     with changing(assignment.essay.prompt.exam_id):
         fresh = Assignment.objects.select_related("essay__prompt__exam", "essay__student", "rater")
         assignment = still_there(fresh, token=assignment.token)
         prompt = assignment.essay.prompt
-        is_incomplete = save.intent is Intent.CONFIRM and len(save.scores) != len(prompt.axes)
+        is_incomplete = save.intent is Intent.CONFIRM and not is_complete(prompt.axes, save.scores)
         misfits = is_incomplete or fitting(prompt.axes, save.scores) != save.scores
         if misfits or save.essay_revision != assignment.essay.revision:
             raise OutdatedScreenError
-        work = {"scores": save.scores, "comment": save.comment}
+        scores = departures(save.scores, assignment.essay.presets)
+        work: dict[str, Any] = {"scores": scores, "comment": save.comment, "feedback": save.feedback}
+        work["remarks"] = list(save.remarks)
         # The same work again is a retry whose first answer was lost, and overwrites nothing.
         if save.revision != assignment.revision and work != assignment.work:
             raise SavedElsewhereError(assignment)
         if save.intent is Intent.CONFIRM:
-            assignment.assisted |= changed_by_suggestion
-            confirm_marks(prompt, [NewMark(assignment, save.scores, save.comment)], assignment.rater)
+            assignment.assisted |= beside_suggestion and assignment.scores not in (None, scores)
+            confirm_marks(prompt, [NewMark(assignment, **work)], assignment.rater)
         else:
-            confirmed = {"scores": assignment.scores or {}, "comment": assignment.comment}
-            assignment.draft = None if work == confirmed else work
+            assignment.draft = None if work == assignment.confirmed_work else work
             assignment.is_held |= save.intent is Intent.HOLD
             assignment.revision += 1
             assignment.save(update_fields=["draft", "is_held", "revision"])

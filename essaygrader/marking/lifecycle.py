@@ -12,7 +12,7 @@ from essaygrader.exams.locking import changing
 from essaygrader.exams.models import Exam, Member, Prompt, Student
 from essaygrader.exams.signals import outdate, prompt_changed
 from essaygrader.history.models import Action, Event
-from essaygrader.marking.allocation import add_rater, reallocate
+from essaygrader.marking.allocation import add_rater, let_marks_stand, reallocate
 from essaygrader.marking.models import Assignment, Phrase
 
 
@@ -39,6 +39,7 @@ def change_settings(exam: Exam, actor: User, **fields: Any) -> None:
 
 def lock_exam(exam: Exam, actor: User) -> None:
     with changing(exam.pk):
+        let_marks_stand(Assignment.objects.filter(essay__prompt__exam=exam), actor)
         Exam.objects.filter(pk=exam.pk).update(locked_at=timezone.now())
         _record(exam, actor, Action.EXAM_LOCKED)
 

@@ -6,7 +6,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from essaygrader.accounts.models import OneTimeLink, User
-from essaygrader.exams.models import Essay, Exam
+from essaygrader.exams.models import Essay, Exam, Prompt
 
 
 class RaterQuerySet(models.QuerySet["Rater"]):
@@ -70,7 +70,20 @@ class AssignmentQuerySet(models.QuerySet["Assignment"]):
         return self.filter(revision=0, opened_at=None)
 
 
-class Assignment(models.Model):
+class Said(models.Model):
+    """What goes with a rater's scores."""
+
+    comment = models.TextField(blank=True, help_text="A private note. No student is shown it.")
+    feedback = models.TextField(blank=True, default="", help_text="The comment for the student.")
+    remarks = models.JSONField(default=list, help_text="Red pen, for the student: each a start, a quote and a text.")
+    assisted = models.BooleanField(default=False, help_text="The rater had seen the machine's score.")
+    saw_marks = models.BooleanField(default=False, help_text="The rater had seen someone else's.")
+
+    class Meta:
+        abstract = True
+
+
+class Assignment(Said):
     """One rater's seat at one essay, with their marks as they stand."""
 
     essay = models.ForeignKey(Essay, on_delete=models.CASCADE, related_name="assignments")
@@ -82,8 +95,7 @@ class Assignment(models.Model):
     is_held = models.BooleanField(default=False)
     draft = models.JSONField(null=True, help_text="Scores and comment as typed, until they are confirmed.")
     scores = models.JSONField(null=True, help_text="Null until confirmed; then one for every axis of the rubric.")
-    comment = models.TextField(blank=True)
-    assisted = models.BooleanField(default=False, help_text="The machine's suggestion was in view.")
+    rater_name = models.CharField(max_length=150, default="", help_text="As it was when they confirmed.")
     essay_revision = models.PositiveIntegerField(default=0, help_text="The text that the scores were given to.")
     revision = models.PositiveIntegerField(default=0, help_text="Rises with each save, so that a stale tab is caught.")
 
@@ -101,22 +113,51 @@ class Assignment(models.Model):
 
     @property
     def work(self) -> dict[str, Any]:
-        """The scores and comment that the rater last had on screen."""
-        return self.draft or {"scores": self.scores or {}, "comment": self.comment}
+        """The scores and comments that the rater last had on screen."""
+        return self.confirmed_work | (self.draft or {})
+
+    @property
+    def confirmed_work(self) -> dict[str, Any]:
+        said = {"comment": self.comment, "feedback": self.feedback, "remarks": self.remarks}
+        return {"scores": self.scores or {}, **said}
 
 
-class MarkRevision(models.Model):
+class MarkRevision(Said):
     """A mark as it was confirmed at one moment. Rows are only ever added, so they outlast a seat that is vacated."""
 
     essay = models.ForeignKey(Essay, on_delete=models.CASCADE, related_name="mark_revisions")
     rater = models.ForeignKey(User, on_delete=models.PROTECT, related_name="+")
     scores = models.JSONField()
-    comment = models.TextField(blank=True)
-    assisted = models.BooleanField(default=False)
     at = models.DateTimeField(default=timezone.now)
 
     class Meta:
         db_table = "marking_rating"
+
+
+class ShelvedMark(models.Model):
+    """A mark as it was confirmed, while it counts in part or not at all. Its rater's next mark replaces it."""
+
+    essay = models.ForeignKey(Essay, on_delete=models.CASCADE, related_name="+")
+    rater = models.ForeignKey(User, on_delete=models.PROTECT, related_name="+")
+    mark = models.JSONField(help_text="The fields of a Mark.")
+    may_return = models.BooleanField(
+        help_text="It counts again if the rubric goes back, unlike one that was sent back."
+    )
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["essay", "rater"], name="one_shelved_mark_per_rater")]
+
+
+class Sighting(models.Model):
+    """The ids of one prompt's essays whose scores someone has been shown."""
+
+    user = models.ForeignKey(User, on_delete=models.CASCADE, related_name="+")
+    prompt = models.ForeignKey(Prompt, on_delete=models.CASCADE, related_name="+")
+    marks = models.JSONField(default=list, help_text="Other people's.")
+    machine = models.JSONField(default=list)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["user", "prompt"], name="one_sighting_per_prompt")]
 
 
 class Decision(models.Model):
@@ -125,8 +166,10 @@ class Decision(models.Model):
     essay = models.OneToOneField(Essay, on_delete=models.CASCADE, related_name="decision")
     decider = models.ForeignKey(User, on_delete=models.PROTECT, related_name="+")
     scores = models.JSONField(null=True, help_text="Null while a change of rubric has reopened it.")
-    draft = models.JSONField(null=True, help_text="The scores that survived that change.")
+    draft = models.JSONField(null=True, help_text="The scores as they were given, while the rubric differs.")
+    decider_name = models.CharField(max_length=150, default="", help_text="As it was at the time.")
     reason = models.TextField(_("Reason"))
+    feedback = models.TextField(blank=True, default="", help_text="For the student, in place of the raters' comments.")
     essay_revision = models.PositiveIntegerField(null=True, help_text="The text that was decided on.")
     decider_was_rater = models.BooleanField(default=False)
     assisted = models.BooleanField(default=False, help_text="The machine's score was in view.")

@@ -2,13 +2,15 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from django.db.models import TextChoices
 from django.utils.translation import gettext_lazy as _
 
 from essaygrader.exams.models import Exam, Prompt, TextState
-from essaygrader.exams.rubric import Scores
+from essaygrader.exams.rubric import Axis, Scores
+from essaygrader.exams.scheme import TOTAL
+from essaygrader.marking.points import parts_of
 from scoring.agreement import round_half_up
 
 
@@ -33,6 +35,14 @@ class Mark(NamedTuple):
     comment: str
     assisted: bool
     essay_revision: int
+    saw_marks: bool = False
+    rater_name: str = ""
+    feedback: str = ""
+    remarks: Sequence[Mapping[str, Any]] = ()
+
+    @property
+    def is_independent(self) -> bool:
+        return not (self.assisted or self.saw_marks)
 
 
 @dataclass(slots=True)
@@ -54,12 +64,16 @@ class Outcome(TextState):
     decider_id: int | None = None
     """Set even while the decision is reopened, and `decided` is therefore None."""
     decided_revision: int | None = None
+    decider_name: str | None = None
+    decision_feedback: str | None = None
     status: Status = Status.UNMARKED
     marks: list[Mark] = field(default_factory=list)
     """In seat order."""
     awaited: list[int] = field(default_factory=list)
     """The raters who have a seat at it, and no confirmed mark."""
     shows_machine_score: bool = True
+    presets: Scores = field(default_factory=dict)
+    """How many times each penalty applies by itself."""
 
     def mark(self, seat: int) -> Mark | None:
         return next((mark for mark in self.marks if mark.seat == seat), None)
@@ -82,16 +96,34 @@ class Outcome(TextState):
         return {key: round_half_up(mean) for key, mean in self.means.items()}
 
     @property
+    def parts(self) -> dict[str, float]:
+        """By axis key, the points that the final score earns or loses there; empty until it is final."""
+        if self.status is not Status.FINAL:
+            return {}
+        counted = [self.decided] if self.decided else [mark.scores for mark in self.marks]
+        each = [parts_of(self.prompt, scores) for scores in counted]
+        return {key: (points + each[-1][key]) / 2 for key, points in each[0].items()}
+
+    @property
     def points(self) -> float | None:
-        """Weighted, unrounded means, scaled to the prompt's points if it has any, less the deduction."""
+        """The sum of the parts, less the teacher's deduction."""
         if self.status is Status.BLANK:
             return 0
-        if not (means := self.means):
-            return None
-        earned = sum(axis.weight * means[axis.key] for axis in self.prompt.axes)
-        if self.prompt.points is not None:
-            earned *= self.prompt.points / rubric_maximum(self.prompt)
-        return max(0, earned - (self.deduction or 0))
+        parts = self.parts
+        return max(0, sum(parts.values()) - (self.deduction or 0)) if parts else None
+
+    @property
+    def marks_for_student(self) -> list[Mark]:
+        """Those whose feedback and remarks a student may be given: none in dispute, and none that was overruled."""
+        return self.marks if self.status is Status.FINAL and not self.decided else []
+
+    @property
+    def feedback(self) -> list[tuple[str, str]]:
+        """The comments for the student, each with its author's name. A private note is never among them."""
+        said = [(mark.feedback, mark.rater_name) for mark in self.marks_for_student]
+        if self.decided:
+            said.append((self.decision_feedback or "", self.decider_name or ""))
+        return [(text, name) for text, name in said if text.strip()]
 
     @property
     def is_hidden(self) -> bool:
@@ -113,27 +145,24 @@ class Outcome(TextState):
         return bool(self.decided and self.decision_assisted) or any(mark.assisted for mark in self.marks)
 
     @property
+    def saw_marks(self) -> bool:
+        """A rater marked it, or changed their mark, after seeing someone else's."""
+        return any(mark.saw_marks for mark in self.marks)
+
+    @property
     def is_set_aside(self) -> bool:
         return self.characters is not None and self.characters <= self.prompt.set_aside_length
 
     @property
     def in_statistics(self) -> bool:
-        """Agreement is earned only on real answers, marked without a suggestion in view."""
-        return not (self.is_set_aside or self.is_model_answer or self.is_assisted or self.is_hidden)
+        """Agreement is earned only on real answers, marked with no other score in mind."""
+        return not (self.is_set_aside or self.is_model_answer or self.is_assisted or self.saw_marks or self.is_hidden)
 
     @property
     def corrected_since_marked(self) -> bool:
         if self.decided and self.decided_revision:
             return self.decided_revision < self.revision
         return any(mark.essay_revision < self.revision for mark in self.marks)
-
-
-def rubric_maximum(prompt: Prompt) -> float:
-    return sum(axis.weight * axis.high for axis in prompt.axes)
-
-
-def full_points(prompt: Prompt) -> float:
-    return rubric_maximum(prompt) if prompt.points is None else prompt.points
 
 
 def total_points(outcomes: Sequence[Outcome], prompts: Sequence[Prompt]) -> float | None:
@@ -153,6 +182,16 @@ def raters_needed(exam: Exam, second_needed: bool | None) -> int:
     return 2 if second_needed else 1
 
 
+def apart(prompt: Prompt, first: Scores, second: Scores) -> list[Axis]:
+    """The axes on which two marks differ enough for a third reading. A scheme is compared on the total."""
+    gap, scheme = prompt.exam.dispute_gap, prompt.scheme
+    found = [axis for axis in prompt.rubric_axes if abs(first[axis.key] - second[axis.key]) >= gap]
+    is_compared = scheme.key_points or any(first[each.key] != second[each.key] for each in scheme.penalties)
+    if is_compared and round(abs(first[TOTAL] - second[TOTAL]), 6) >= (scheme.gap or gap):
+        found.append(prompt.total_axis)
+    return found
+
+
 def status_of(outcome: Outcome) -> Status:
     exam, marks, mark_awaited = outcome.prompt.exam, outcome.marks, bool(outcome.awaited)
     if outcome.is_blank:
@@ -164,8 +203,7 @@ def status_of(outcome: Outcome) -> Status:
     if outcome.decider_id and not mark_awaited:
         return Status.DISPUTED  # A reopened decision must not quietly give way to the mean that it replaced.
     if len(marks) == 2:
-        gap = max(abs(score - marks[1].scores[key]) for key, score in marks[0].scores.items())
-        return Status.DISPUTED if gap >= exam.dispute_gap else Status.FINAL
+        return Status.DISPUTED if apart(outcome.prompt, marks[0].scores, marks[1].scores) else Status.FINAL
     machine_awaited = exam.machine_reads_second and outcome.second_needed is None
     if mark_awaited or machine_awaited or raters_needed(exam, outcome.second_needed) == 2:
         return Status.IN_PROGRESS

@@ -10,6 +10,7 @@ from essaygrader.exams.models import Essay, Exam
 from essaygrader.exams.rubric import Scores
 from essaygrader.marking.marks import NewMark, confirm_marks
 from essaygrader.marking.models import Assignment
+from essaygrader.marking.points import departures
 from essaygrader.marking.visible import essays_with_visible_marks
 
 
@@ -48,12 +49,12 @@ def plan_paper_marks(exam: Exam, marks: Mapping[Essay, Mapping[int, Scores]], vi
                     plan.displaced.append(taken[seat].pk)
                 assignment = taken[seat] = Assignment(rater_id=rater_id, seat=seat)
             # To call a hidden mark unchanged would tell the viewer what it is.
-            if scores == assignment.scores and essay.pk in visible:
+            if departures(scores, essay.presets) == assignment.scores and essay.pk in visible:
                 plan.unchanged += 1
             else:
                 assignment.essay = essay
-                comment = (assignment.draft or {}).get("comment", assignment.comment)
-                (plan.added if _is_idle(assignment) else plan.replaced).append(NewMark(assignment, scores, comment))
+                mark = NewMark(assignment, **assignment.work)._replace(scores=scores)
+                (plan.added if _is_idle(assignment) else plan.replaced).append(mark)
     return plan
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from django.db.models import Count, Exists, F, OuterRef, Q
 
 from essaygrader.accounts.models import User
-from essaygrader.exams.models import Exam, Prompt
+from essaygrader.exams.models import Essay, Exam, Prompt
 from essaygrader.marking.models import TO_DO, Anchor, Assignment, AssignmentQuerySet, Rater
 from essaygrader.marking.outcomes import Status
 from essaygrader.marking.policy import assignments_of
@@ -36,6 +36,8 @@ class Pile(Tally):
     """One rater's essays for one prompt."""
 
     prompt: Prompt
+    may_grow: bool = False
+    """Other people's essays may yet come to them for a second reading."""
 
 
 @dataclass
@@ -50,6 +52,10 @@ class Duties:
     @property
     def left(self) -> int:
         return sum(pile.left for pile in self.piles)
+
+    @property
+    def may_grow(self) -> bool:
+        return any(pile.may_grow for pile in self.piles)
 
 
 def marking_to_do(user: User) -> list[Duties]:
@@ -73,7 +79,17 @@ def marking_to_do(user: User) -> list[Duties]:
 def piles_of(user: User, prompts: list[Prompt]) -> list[Pile]:
     theirs = assignments_of(user).filter(essay__prompt__in=prompts)
     counts = {row.pop("essay__prompt"): row for row in theirs.values("essay__prompt").annotate(**_COUNTS)}
-    return [Pile(prompt=prompt, **counts[prompt.pk]) for prompt in prompts if prompt.pk in counts]
+    unsettled = Essay.objects.filter(
+        prompt__in=[each for each in prompts if each.exam.machine_reads_second and not each.exam.locked_at],
+        second_reading=None,
+        decision__scores__isnull=True,
+    )
+    growing = set(unsettled.written().exclude(assignments__rater=user).values_list("prompt", flat=True).distinct())
+    return [
+        Pile(prompt=prompt, may_grow=prompt.pk in growing, **counts[prompt.pk])
+        for prompt in prompts
+        if prompt.pk in counts
+    ]
 
 
 def progress_by_rater(exam: Exam) -> dict[int, dict[int, Tally]]:

@@ -1,161 +1,155 @@
-"""Changing a rubric without leaving a mark or a decision that no longer fits it."""
+"""Changing what essays are marked on. Marks follow the change, and come back as they were if it is taken back."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+from django.db.models import QuerySet
 
 from essaygrader.accounts.models import User
+from essaygrader.exams.authoring import outdate_readers_of_others
 from essaygrader.exams.essays import essay_event
 from essaygrader.exams.locking import changing
-from essaygrader.exams.models import Essay, Exam, Prompt
+from essaygrader.exams.models import Exam, Prompt
 from essaygrader.exams.rubric import Axis, Scores, stored
 from essaygrader.exams.signals import outdate
 from essaygrader.history.models import Action, Event
 from essaygrader.marking.allocation import allocate, vacate
-from essaygrader.marking.marks import fitting, on_record
-from essaygrader.marking.models import Anchor, Assignment, Decision
-
-
-class Misfit(NamedTuple):
-    """Confirmed scores that the new rubric cannot take as they are."""
-
-    essay: Essay
-    author: User
-    is_decision: bool
-    scores: Scores
-    kept: Scores
-    reopens: bool
-
-    @property
-    def lost(self) -> list[tuple[str, int]]:
-        gone = self.scores.keys() - self.kept.keys()
-        return [(axis.name, self.scores[axis.key]) for axis in self.essay.prompt.axes if axis.key in gone]
-
-
-@dataclass
-class RubricChange:
-    """New axes for an exam, or for one prompt. A prompt that is given no axes goes back to the exam's."""
-
-    exam: Exam
-    prompt: Prompt | None
-    own_axes: Sequence[Axis] | None
-    prompts: list[Prompt] = field(init=False)
-
-    def __post_init__(self) -> None:
-        every = self.exam.prompts.all()
-        self.prompts = list(every.filter(pk=self.prompt.pk)) if self.prompt else [p for p in every if not p.own_rubric]
-
-    @property
-    def old(self) -> list[Axis]:
-        return self.prompts[0].axes if self.prompt else self.exam.axes
-
-    @property
-    def new(self) -> list[Axis]:
-        return list(self.own_axes or self.exam.axes)
-
-    @property
-    def is_rewording(self) -> bool:
-        """Whether every score keeps its axis and its scale."""
-        return {axis.key: axis.scale for axis in self.old} == {axis.key: axis.scale for axis in self.new}
-
-    @property
-    def needs_consent(self) -> bool:
-        if self.is_rewording:
-            return False
-        ours = {"essay__prompt__in": self.prompts}
-        return Assignment.objects.filter(**ours).confirmed().exists() or Decision.objects.filter(**ours).exists()
-
-    def misfits(self) -> list[Misfit]:
-        if self.is_rewording:
-            return []
-        axes, prompts = self.new, {prompt.pk: prompt for prompt in self.prompts}
-        essays = Essay.objects.filter(prompt__in=prompts).select_related("student").defer("text").in_bulk()
-        for essay in essays.values():
-            essay.prompt = prompts[essay.prompt_id]
-        confirmed = {"essay__prompt__in": prompts, "scores__isnull": False}
-        marks = Assignment.objects.filter(**confirmed).values_list("essay", "rater", "scores")
-        decisions = Decision.objects.filter(**confirmed).values_list("essay", "decider", "scores")
-        rows: list[Any] = [(*row, False) for row in marks] + [(*row, True) for row in decisions]
-        people = User.objects.in_bulk({row[1] for row in rows})
-        found = []
-        for essay_id, author, scores, is_decision in rows:
-            kept = fitting(axes, scores)
-            if not len(scores) == len(kept) == len(axes):
-                found.append(Misfit(essays[essay_id], people[author], is_decision, scores, kept, len(kept) < len(axes)))
-        return sorted(found, key=lambda each: (each.essay.prompt.number, each.essay.student.code, each.is_decision))
+from essaygrader.marking.marks import fitting, is_complete, on_record, save_seats
+from essaygrader.marking.models import Assignment, Decision, ShelvedMark
+from essaygrader.marking.shelf import reopen, shelve
 
 
 def change_rubric(exam: Exam, prompt: Prompt | None, axes: Sequence[Axis] | None, actor: User) -> None:
-    """Marks that are left incomplete are reopened, with what survives of them as the draft."""
+    """New axes for an exam, or for one prompt. A prompt that is given no axes goes back to the exam's."""
     with changing(exam.pk) as exam:
-        change = RubricChange(exam, prompt, axes)
-        old, new, misfits = change.old, change.new, change.misfits()
-        if prompt:
-            Prompt.objects.filter(pk=prompt.pk).update(own_rubric=stored(axes) if axes else None)
+        prompts = exam.prompts.filter(pk=prompt.pk) if prompt else exam.prompts.all()
+        old = (prompts.get().own_rubric if prompt else None) or exam.rubric
+        new = stored(axes) if axes else exam.rubric
+        if old != new:
+            _record(prompt or exam, exam, actor, Action.RUBRIC_CHANGED, old, new)
+        with _refitting(prompts, actor):
+            if prompt:
+                prompts.update(own_rubric=new if axes else None)
+            else:
+                Exam.objects.filter(pk=exam.pk).update(rubric=new)
+
+
+def change_scheme(prompt: Prompt, scheme: Mapping[str, Any], actor: User) -> None:
+    """`scheme` is as `Scheme.read` takes it. Its statements become the key points that the machine looks for."""
+    with changing(prompt.exam_id) as exam:
+        prompts = exam.prompts.filter(pk=prompt.pk)
+        old = prompts.get()
+        if old.own_scheme != scheme:
+            _record(prompt, exam, actor, Action.SCHEME_CHANGED, old.own_scheme, scheme)
+            statements = [each["description"] for each in scheme.get("key_points", ())]
+            with _refitting(prompts, actor):
+                prompts.update(own_scheme=scheme, key_points=statements or old.key_points)
+            if statements not in ([], old.key_points):
+                outdate_readers_of_others(exam)
+
+
+def _record(subject: object, exam: Exam, actor: User, action: Action, before: object, after: object) -> None:
+    Event.objects.create(exam_id=exam.pk, actor=actor, action=action, subject=str(subject), before=before, after=after)
+
+
+@contextmanager
+def _refitting(prompts: QuerySet[Prompt], actor: User) -> Iterator[None]:
+    fresh = Prompt.objects.filter(pk__in=prompts).select_related("exam")
+    before = fresh.in_bulk()
+    yield
+    for prompt in fresh.all():
+        old = before[prompt.pk]
+        if _scales(old) != _scales(prompt):
+            Event.objects.bulk_create(_refit_marks(old, prompt, actor) + _refit_decisions(old, prompt, actor))
+            Assignment.objects.filter(essay__prompt=prompt, essay__decision__scores__isnull=False).untouched().delete()
+            allocate(prompt)
+        if _as_machine_sees(old) != _as_machine_sees(prompt):
+            outdate([prompt])
+
+
+def _scales(prompt: Prompt) -> dict[str, range]:
+    return {axis.key: axis.scale for axis in prompt.axes}
+
+
+def _as_machine_sees(prompt: Prompt) -> tuple[object, ...]:
+    axes = {axis.key: (axis.scale, axis.follows) for axis in prompt.axes if axis.follows}
+    return axes, prompt.key_points, [(each.key, each.wordings) for each in prompt.scheme.key_points]
+
+
+def _refit_marks(old: Prompt, prompt: Prompt, actor: User) -> list[Event]:
+    """Each mark that the change touches is worked out afresh from its shelved copy."""
+    axes, seats = prompt.axes, Assignment.objects.filter(essay__prompt=prompt)
+    shelve([each for each in seats.confirmed() if _refitted(axes, each.scores) != each.scores], may_return=True)
+    present = set(prompt.exam.raters.available().values_list("user", flat=True))
+    shelved = ShelvedMark.objects.filter(essay__prompt=prompt, may_return=True).select_related("essay__student")
+    seated = {(each.essay_id, each.rater_id): each for each in seats}
+    altered: list[Assignment] = []
+    vacated: list[Assignment] = []
+    events, whole = [], []
+    # Those who still have their seats go first, so that no one else is given one of them.
+    for copy in sorted(shelved, key=lambda copy: (copy.essay_id, copy.rater_id) not in seated):
+        given, seat = copy.mark["scores"], seated.get((copy.essay_id, copy.rater_id))
+        scores, counted = _refitted(axes, given), seat.scores if seat else None
+        if scores == counted or not (seat := seat or _former_seat(copy, altered, actor)):
+            continue
+        if scores is None:
+            reopen(seat)
         else:
-            Exam.objects.filter(pk=exam.pk).update(rubric=stored(new))
-        if old == new:
-            return
-        Event.objects.create(
-            exam_id=exam.pk,
-            actor=actor,
-            action=Action.RUBRIC_CHANGED,
-            subject=str(prompt or exam),
-            before=stored(old),
-            after=stored(new),
-        )
-        Event.objects.bulk_create(
-            essay_event(
-                each.essay,
-                actor,
-                Action.MARKS_REFITTED,
-                on_record(old, each.scores, rater=str(each.author)),
-                on_record(new, each.kept, rater=str(each.author), reopened=each.reopens),
-            )
-            for each in misfits
-        )
-        if not change.is_rewording:
-            _refit_marks(change, actor)
-            _refit_decisions(change)
-            _refit_anchors(change)
-            for each in change.prompts:
-                allocate(each)
-        if _as_machine_sees(old) != _as_machine_sees(new):
-            outdate(change.prompts)
+            _reinstate(seat, copy, scores, axes)
+        (vacated if scores is None and seat.rater_id not in present else altered).append(seat)
+        whole += [copy.pk] * (scores == given)
+        copy.essay.prompt = prompt
+        events.append(_refit_event(copy, old, copy.mark["rater_name"], counted, given, actor))
+    Assignment.objects.filter(pk__in=[each.pk for each in vacated]).delete()
+    save_seats(altered)
+    ShelvedMark.objects.filter(pk__in=whole).delete()
+    return events
 
 
-def _as_machine_sees(axes: Sequence[Axis]) -> dict[str, tuple[range, str]]:
-    return {axis.key: (axis.scale, axis.follows) for axis in axes}
+def _refitted(axes: Sequence[Axis], given: Scores) -> Scores | None:
+    """What counts of these scores: nothing, unless every axis has one."""
+    return fitting(axes, given) if is_complete(axes, given) else None
 
 
-def _refit_marks(change: RubricChange, actor: User) -> None:
-    axes, altered = change.new, []
-    assignments = Assignment.objects.filter(essay__prompt__in=change.prompts)
-    for each in assignments.exclude(scores__isnull=True, draft__isnull=True):
-        before = each.scores, each.draft
-        work = {**each.work, "scores": fitting(axes, each.work["scores"])}
-        kept = fitting(axes, each.scores or {})
-        if len(kept) == len(axes):
-            each.scores, each.draft = kept, work if each.draft else None
-        else:
-            each.scores, each.comment, each.draft = None, "", work
-        if before != (each.scores, each.draft):
-            each.revision += 1
-            altered.append(each)
-    fields = ["scores", "comment", "draft", "revision"]
-    Assignment.objects.bulk_create(altered, update_conflicts=True, unique_fields=["id"], update_fields=fields)
-    present = change.exam.raters.available().values("user")
-    vacate(assignments.unconfirmed().exclude(rater__in=present), actor)
+def _former_seat(copy: ShelvedMark, returning: Sequence[Assignment], actor: User) -> Assignment | None:
+    """The seat of a rater who has left, unless someone else has confirmed a mark in it since."""
+    number = copy.mark["seat"]
+    holder = Assignment.objects.filter(essay=copy.essay_id, seat=number)
+    if holder.confirmed().exists() or any((each.essay_id, each.seat) == (copy.essay_id, number) for each in returning):
+        return None
+    vacate(holder, actor)
+    return Assignment(essay_id=copy.essay_id, rater_id=copy.rater_id, seat=number)
 
 
-def _refit_decisions(change: RubricChange) -> None:
-    axes, decisions = change.new, list(Decision.objects.filter(essay__prompt__in=change.prompts))
+def _reinstate(seat: Assignment, copy: ShelvedMark, scores: Scores, axes: Sequence[Axis]) -> None:
+    if seat.scores is None:
+        for name, value in copy.mark.items():
+            setattr(seat, name, seat.seat if name == "seat" else value)
+    seat.scores = scores
+    if seat.draft and seat.work | {"scores": fitting(axes, seat.work["scores"])} == seat.confirmed_work:
+        seat.draft = None
+    seat.revision += 1
+
+
+def _refit_decisions(old: Prompt, prompt: Prompt, actor: User) -> list[Event]:
+    decisions = list(Decision.objects.filter(essay__prompt=prompt).select_related("essay__student"))
+    events = []
     for each in decisions:
-        kept = fitting(axes, each.scores or each.draft or {})
-        each.scores, each.draft = (kept, None) if each.scores and len(kept) == len(axes) else (None, kept)
+        given, counted = each.draft or each.scores or {}, each.scores
+        each.scores = _refitted(prompt.axes, given)
+        each.draft = None if each.scores == given else given
+        if each.scores != counted:
+            each.essay.prompt = prompt
+            events.append(_refit_event(each, old, each.decider_name, counted, given, actor))
     Decision.objects.bulk_update(decisions, ["scores", "draft"], batch_size=200)
+    return events
 
 
-def _refit_anchors(change: RubricChange) -> None:
-    anchors = Anchor.objects.filter(essay__prompt__in=change.prompts)
-    anchors.filter(pk__in=[each.pk for each in anchors if not fitting(change.new, {each.axis: each.level})]).delete()
+def _refit_event(
+    row: ShelvedMark | Decision, old: Prompt, author: str, counted: Scores | None, given: Scores, actor: User
+) -> Event:
+    axes = row.essay.prompt.axes
+    before = on_record(old.axes, counted or fitting(old.axes, given), rater=author, reopened=counted is None)
+    after = on_record(axes, fitting(axes, given), rater=author, reopened=not is_complete(axes, given))
+    return essay_event(row.essay, actor, Action.MARKS_REFITTED, before, after)

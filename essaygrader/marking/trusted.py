@@ -4,8 +4,10 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
 from essaygrader.exams.models import Essay, Prompt
+from essaygrader.exams.ordering import natural
 from essaygrader.marking.models import Assignment
 from essaygrader.marking.outcomes import Mark, Outcome, status_of
+from essaygrader.marking.points import completed
 
 _COLUMNS = (
     "prompt",
@@ -23,11 +25,13 @@ _COLUMNS = (
     "second_reading__is_needed",
     "decision__decider",
     "decision__essay_revision",
+    "decision__decider_name",
+    "decision__feedback",
 )
 
 
 def load_trusted_outcomes(prompts: Iterable[Prompt], only: Sequence[int] | None = None) -> list[Outcome]:
-    """The prompts' essays (or `only` those ids), by prompt and student id, in two queries.
+    """The prompts' essays (or `only` those ids), by prompt and student id, in three queries at most.
 
     The prompts should have their exams loaded.
     """
@@ -45,8 +49,9 @@ def load_trusted_outcomes(prompts: Iterable[Prompt], only: Sequence[int] | None 
             marks[essay_id].append(mark)
 
     outcomes = []
-    ordered = essays.order_by("prompt__exam", "prompt__number", "student__code")
-    for prompt_id, *columns in ordered.values_list(*_COLUMNS):
+    with_terms = [pk for pk, prompt in by_id.items() if prompt.scheme.reads_text]
+    texts = dict(essays.filter(prompt__in=with_terms).values_list("pk", "text"))
+    for prompt_id, *columns in essays.values_list(*_COLUMNS):
         outcome = Outcome(by_id[prompt_id], *columns)
         # An essay that was corrected to blank keeps its marks in store, but they no longer count.
         if not outcome.is_blank:
@@ -54,6 +59,15 @@ def load_trusted_outcomes(prompts: Iterable[Prompt], only: Sequence[int] | None 
         else:
             outcome.decided = outcome.decider_id = None
         outcome.awaited = awaited.get(outcome.essay_id, [])
+        if outcome.prompt.scheme:
+            _apply_scheme(outcome, texts.get(outcome.essay_id))
         outcome.status = status_of(outcome)
         outcomes.append(outcome)
-    return outcomes
+    return sorted(outcomes, key=lambda each: (each.prompt.exam_id, each.prompt.number, natural(each.code)))
+
+
+def _apply_scheme(outcome: Outcome, text: str | None) -> None:
+    prompt, text = outcome.prompt, text if outcome.has_checked_text else None
+    presets = outcome.presets = prompt.scheme.presets(prompt.length_fault(outcome.checked_length), text)
+    outcome.marks = [mark._replace(scores=completed(prompt, mark.scores, presets)) for mark in outcome.marks]
+    outcome.decided = outcome.decided and completed(prompt, outcome.decided, presets)

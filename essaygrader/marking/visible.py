@@ -10,7 +10,7 @@ from essaygrader.marking.trusted import load_trusted_outcomes
 
 
 def load_outcomes(prompts: Iterable[Prompt], user: User, only: Sequence[int] | None = None) -> list[Outcome]:
-    """The prompts' essays (or `only` those ids), by prompt and student id, in three queries.
+    """The prompts' essays (or `only` those ids), by prompt and student id, in four queries at most.
 
     Someone with no role in an exam gets none of its essays. The prompts should have their exams loaded.
     """

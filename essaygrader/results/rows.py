@@ -1,6 +1,6 @@
 """A class as tables list it: every student at every prompt, whether or not they wrote anything."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -10,8 +10,10 @@ from django.utils.translation import gettext
 from essaygrader.accounts.models import User
 from essaygrader.autoscore.scores import MachineScore, load_machine_scores
 from essaygrader.exams.models import Essay, Prompt, Student
+from essaygrader.exams.ordering import natural
 from essaygrader.exams.rubric import Scores
 from essaygrader.marking.outcomes import Outcome, Status, total_points
+from essaygrader.marking.sightings import note_seen
 from essaygrader.marking.visible import load_outcomes
 
 
@@ -77,14 +79,14 @@ class StudentRecord(NamedTuple):
 
 def list_students(students: QuerySet[Student]) -> list[ListedStudent]:
     marked = students.annotate(attended=Exists(Essay.objects.filter(student=OuterRef("pk"))))
-    columns = marked.order_by("exam_id", "code").values_list("pk", "exam", "code", "name", "attended")
-    return list(map(ListedStudent._make, columns))
+    listed = map(ListedStudent._make, marked.values_list("pk", "exam", "code", "name", "attended"))
+    return sorted(listed, key=lambda student: (student.exam_id, natural(student.code)))
 
 
 def load_records(
     prompts: Sequence[Prompt], viewer: User, students: Sequence[ListedStudent] | None = None, machine: bool = True
 ) -> list[StudentRecord]:
-    """These students, or all who sit the prompts' exams, as the viewer may see them."""
+    """These students, or all who sit the prompts' exams, as the viewer may see them. They count as seen."""
     by_exam: dict[int, list[Prompt]] = {}
     for prompt in prompts:
         by_exam.setdefault(prompt.exam_id, []).append(prompt)
@@ -94,6 +96,7 @@ def load_records(
         only = list(Essay.objects.filter(student__in=[each.id for each in students]).values_list("pk", flat=True))
     outcomes = load_outcomes(prompts, viewer, only)
     scores = load_machine_scores(outcomes) if machine else {}
+    note_seen(viewer, outcomes, scores)
     found = {(outcome.student_id, outcome.prompt.pk): outcome for outcome in outcomes}
 
     def row(student: ListedStudent, prompt: Prompt) -> EssayRow:
@@ -110,11 +113,6 @@ def load_rows(prompt: Prompt, viewer: User) -> list[EssayRow]:
 def load_texts(rows: Iterable[EssayRow]) -> dict[int | None, str]:
     """By essay id, for a page's worth of rows."""
     return dict(Essay.objects.filter(pk__in=[row.essay_id for row in rows if row.outcome]).values_list("pk", "text"))
-
-
-def rater_names(rows: Iterable[EssayRow]) -> Mapping[int, str]:
-    ids = {mark.rater_id for row in rows if row.outcome for mark in row.outcome.marks}
-    return {user.pk: str(user) for user in User.objects.filter(pk__in=ids)}
 
 
 def machine_state(score: MachineScore) -> str:

@@ -1,6 +1,6 @@
 """What a student's feedback sheet says. It is all text by now, as a template is slow to format hundreds of sheets."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -11,10 +11,11 @@ from essaygrader.autoscore.labels import COVERAGE
 from essaygrader.exams.models import Prompt
 from essaygrader.exams.rubric import Axis
 from essaygrader.marking.models import Deduction
-from essaygrader.marking.outcomes import Status, full_points
+from essaygrader.marking.outcomes import Status
 from essaygrader.results.figures import figure
 from essaygrader.results.key_points import load_confirmed, load_key_points
-from essaygrader.results.rows import EssayRow, ListedStudent, load_records, load_texts, machine_state, rater_names
+from essaygrader.results.rows import EssayRow, ListedStudent, load_records, load_texts, machine_state
+from essaygrader.results.working import working
 
 
 class SheetOptions(NamedTuple):
@@ -36,6 +37,7 @@ class Part:
     points: str
     scores: list[tuple[str, str]]
     """An axis's name, and the final score out of its highest."""
+    working: str = ""
     deduction: str = ""
     raters: str = ""
     machine: str = ""
@@ -65,7 +67,6 @@ def build_sheets(
     rows = [row for record in records for row in record.rows]
     texts, key_points = load_texts(rows), load_key_points(prompts)
     confirmed = load_confirmed((row.outcome for row in rows if row.outcome), key_points)
-    names = rater_names(rows) if choices.rater_names else {}
     reasons = dict(Deduction.objects.filter(essay__prompt__in=prompts).values_list("essay", "reason"))
     headings = {prompt.pk: f"{prompt.label} {prompt.title}".strip() for prompt in prompts}
     labels = {coverage: str(label) for coverage, label in COVERAGE.items()}
@@ -73,17 +74,19 @@ def build_sheets(
     def part(row: EssayRow) -> Part:
         found = _scored_part(row, headings[row.prompt.pk], texts.get(row.essay_id, ""))
         if outcome := row.outcome:
+            found.working = working(outcome)
             if outcome.deduction and outcome.status is Status.FINAL:
                 found.deduction = f"−{figure(outcome.deduction)} {reasons.get(outcome.essay_id, '')}"
             if choices.comments:
-                found.comments = _comments(row, names)
-            if choices.rater_names:
-                found.raters = ", ".join(names[mark.rater_id] for mark in outcome.marks)
+                signed = (f"{text} ({name})" if choices.rater_names else text for text, name in outcome.feedback)
+                found.comments = list(dict.fromkeys(signed))
+            if choices.rater_names and outcome.status is Status.FINAL:
+                found.raters = ", ".join(mark.rater_name for mark in outcome.marks)
             pairs = zip(confirmed.get(outcome.essay_id, ()), key_points[row.prompt.pk], strict=False)
             found.key_points = [(coverage, labels[coverage], point) for coverage, point in pairs]
         return found
 
-    full = sum(map(full_points, prompts))
+    full = sum(prompt.full_points for prompt in prompts)
     return [
         FeedbackSheet(record.student, list(map(part, record.rows)), _out_of(total := record.total, full), total is None)
         for record in records
@@ -93,7 +96,7 @@ def build_sheets(
 def legends(prompts: Sequence[Prompt]) -> list[Legend]:
     found: dict[str, Legend] = {}
     for prompt in prompts:
-        axes = [(axis, _levels(axis)) for axis in prompt.axes]
+        axes = [(axis, _levels(axis)) for axis in prompt.rubric_axes]
         found.setdefault(repr(axes), Legend([], axes)).prompts.append(prompt.label)
     return list(found.values())
 
@@ -111,8 +114,8 @@ def _scored_part(row: EssayRow, heading: str, text: str) -> Part:
         text=text,
         characters=str(row.outcome.characters) if row.outcome and row.outcome.characters else "",
         status="" if final else _why_unscored(row.status),
-        points=_out_of(row.points, full_points(prompt)),
-        scores=[(axis.name, _score(final[axis.key], means[axis.key], axis)) for axis in prompt.axes if final],
+        points=_out_of(row.points, prompt.full_points),
+        scores=[(axis.name, _score(final[axis.key], means[axis.key], axis)) for axis in prompt.rubric_axes if final],
     )
     if machine := row.machine:
         scores = [f"{axis.name} {machine.scores[axis.key]}" for axis in prompt.axes if axis.key in machine.scores]
@@ -131,9 +134,3 @@ def _score(final: int, mean: float, axis: Axis) -> str:
 
 def _out_of(points: float | None, full: float) -> str:
     return f"{figure(points)} / {figure(full)}"
-
-
-def _comments(row: EssayRow, names: Mapping[int, str]) -> list[str]:
-    marks = [mark for mark in row.outcome.marks if mark.comment.strip()] if row.outcome else []
-    signed = (f"{mark.comment} ({names[mark.rater_id]})" if names else mark.comment for mark in marks)
-    return list(dict.fromkeys(signed))

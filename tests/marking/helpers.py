@@ -1,5 +1,7 @@
 import json
+from collections import defaultdict
 
+from bs4 import BeautifulSoup
 from django.urls import reverse
 
 from essaygrader.marking.models import Assignment
@@ -39,3 +41,12 @@ def save(client, assignment, scores, intent="confirm", **fields):
 def as_posted(form):
     """What a browser would send for a form that was left as it came."""
     return {field.html_name: field.value() for field in form if field.value() is not None}
+
+
+def consent(client, question):
+    """Agree to what a change's preview says, as a browser would."""
+    form = BeautifulSoup(question.content, "lxml").select_one("#consent")
+    fields = defaultdict(list, consent=[form.select_one("[name=consent]")["value"]])
+    for each in form.select("input[type=hidden]"):
+        fields[each["name"]].append(each.get("value", ""))
+    return client.post(question.request["PATH_INFO"], fields)

@@ -46,15 +46,15 @@ def test_reassigning_moves_only_unmarked_essays_and_lasts(teacher, raters):
     exam = make_exam(teacher, raters, raters_per_essay=1)
     add_essays(make_prompt(exam), 8)
     rate(raters[0].assignments.first().essay, raters[0], 3)
-    assert reassign(exam, teacher, *raters, most=1) == 1
-    assert reassign(exam, teacher, *raters) == 2
+    assert reassign(exam, teacher, *raters, most=1).moved == 1
+    assert reassign(exam, teacher, *raters).moved == 2
     moved = set(Assignment.objects.filter(rater=raters[1], revision=1).values_list("pk", flat=True))
     reallocate(exam)
     assert Assignment.objects.filter(pk__in=moved).count() == 3
 
 
 def test_no_one_is_given_both_seats(exam, essays, raters, teacher):
-    assert reassign(exam, teacher, *raters) == 0
+    assert reassign(exam, teacher, *raters).moved == 0
 
 
 def test_the_number_of_raters_can_change_midway(exam, essays, raters, teacher):

@@ -99,7 +99,10 @@ def test_sending_back_reopens_marks_and_replaces_a_rater_who_left(client, exam, 
     add_rater(exam, newcomer, teacher)
     client.post(url("teacher:send_back", disputed))
     assert outcome_of(disputed).status is Status.UNMARKED
-    assert seat(disputed, raters[0]).draft == {"scores": by_axis(disputed, 5, 3, 3, 3), "comment": "よく書けている"}
+    assert (
+        seat(disputed, raters[0]).draft.items()
+        >= {"scores": by_axis(disputed, 5, 3, 3, 3), "comment": "よく書けている"}.items()
+    )
     assert {each.rater for each in disputed.assignments.all()} == {raters[0], newcomer}
     assert disputed.mark_revisions.count() == 2
 

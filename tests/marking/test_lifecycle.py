@@ -9,7 +9,7 @@ from essaygrader.marking.decisions import decide, deduct
 from essaygrader.marking.lifecycle import copy_exam, lock_exam
 from essaygrader.marking.policy import Right, exams_where
 from tests.factories import add_essays, make_exam, make_prompt, rate, run_jobs
-from tests.marking.helpers import as_posted, by_axis, url
+from tests.marking.helpers import as_posted, by_axis, consent, url
 
 
 @pytest.fixture
@@ -27,8 +27,8 @@ def test_a_new_language_outdates_machine_scores(client, exam, prompt):
 
 
 def test_unlocking_needs_a_reason_and_resumes_scoring(client, exam, essays):
-    assert "6 essays have no final score yet" in client.get(url("teacher:settings", exam)).text
-    client.post(url("teacher:lock", exam))
+    assert "no final score yet: 6" in client.get(url("teacher:settings", exam)).text
+    consent(client, client.post(url("teacher:lock", exam)))
     client.post(url("teacher:unlock", exam))
     assert Exam.objects.get().locked_at
     Job.objects.all().delete()

@@ -10,7 +10,7 @@ from essaygrader.exams.rubric import Axis, stored
 from essaygrader.marking.allocation import add_rater
 from essaygrader.marking.decisions import decide, deduct
 from essaygrader.marking.lifecycle import lock_exam
-from essaygrader.marking.outcomes import Mark, Outcome, Status, full_points, total_points
+from essaygrader.marking.outcomes import Mark, Outcome, Status, total_points
 from essaygrader.marking.rubric_changes import change_rubric
 from essaygrader.marking.visible import load_outcomes
 from tests.factories import add_essays, make_exam, make_prompt, rate
@@ -94,6 +94,6 @@ def marked(draw):
 
 @given(marked())
 def test_points_stay_within_the_prompts_and_favour_neither_seat(outcome):
-    assert 0 <= outcome.points <= full_points(outcome.prompt) + 1e-9
+    assert 0 <= outcome.points <= outcome.prompt.full_points + 1e-9
     assert replace(outcome, marks=outcome.marks[::-1]).points == pytest.approx(outcome.points)
     assert all(0 <= outcome.final[key] - mean <= 0.5 for key, mean in outcome.means.items())

@@ -4,14 +4,15 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
+from essaygrader.exams.models import Prompt
 from essaygrader.exams.rubric import Axis
-from essaygrader.marking.anchors import pin_anchor
+from essaygrader.marking.anchors import anchors_for, pin_anchor
 from essaygrader.marking.decisions import decide
-from essaygrader.marking.models import Anchor, Assignment, Decision
+from essaygrader.marking.models import Assignment, Decision
 from essaygrader.marking.outcomes import Status
 from essaygrader.marking.rubric_changes import change_rubric
 from tests.factories import add_essays, make_exam, make_prompt, rate
-from tests.marking.helpers import as_posted, by_axis, outcome_of, seat, url
+from tests.marking.helpers import as_posted, by_axis, consent, outcome_of, seat, url
 
 
 @pytest.fixture
@@ -33,28 +34,23 @@ def edit(client, path, changes):
     return client.post(path, data | {f"axis-{name}": value for name, value in changes.items()})
 
 
-def consent(client, question):
-    return client.post(question.request["PATH_INFO"], {**dict(question.context["posted"]), "consent": ""})
-
-
 def test_rewording_keeps_every_score_and_asks_nothing(client, exam, marked):
-    changes = {"0-name": "読解", "0-weight": "2", "0-levels": "５点：完全\r\n\r\n1 不十分"}
+    changes = {"0-name": "読解", "0-levels": "５点：完全\r\n\r\n1 不十分"}
     assert edit(client, url("teacher:rubric", exam), changes).status_code == 302
     outcome = outcome_of(marked[0])
     assert (outcome.prompt.axes[0].name, outcome.prompt.axes[0].levels) == ("読解", {"5": "完全", "1": "不十分"})
-    assert outcome.points == 19
+    assert outcome.points == 14
 
 
 def test_a_shorter_scale_names_the_marks_asks_and_reopens_only_those(client, exam, marked, raters, teacher):
     pin_anchor(marked[0], exam.axes[0], 5, "", teacher)
     question = edit(client, url("teacher:rubric", exam), {"0-high": 4, "0-levels": ""})
-    assert "S0001" in question.text
-    assert "S0002" not in question.text
+    assert [each.before.code for each in question.context["found"].essays if each.fates] == ["S0001"]
     assert outcome_of(marked[0]).status is Status.FINAL
     consent(client, question)
     assert [outcome_of(essay).status for essay in marked] == [Status.UNMARKED, Status.FINAL]
-    assert seat(marked[0], raters[0]).draft == {"scores": {"logic": 3, "validity": 3, "writing": 3}, "comment": "良い"}
-    assert not Anchor.objects.exists()
+    assert seat(marked[0], raters[0]).work["comment"] == "良い"
+    assert anchors_for(teacher, Prompt.objects.get()) == []
 
 
 def test_removing_an_axis_asks_and_leaves_the_rest_confirmed(client, exam, marked):
@@ -87,7 +83,7 @@ def test_the_question_gives_away_no_hidden_mark(client, teacher, raters):
     [essay] = add_essays(make_prompt(exam), 1)
     rate(essay, raters[0], 5)
     question = edit(client, url("teacher:rubric", exam), {"0-high": 4, "0-levels": ""})
-    assert (question.context["misfits"], question.context["reopened"]) == ([], 0)
+    assert (question.context["found"].essays, question.context["found"].workloads) == ([], [])
     assert "may be affected too" in question.text
     consent(client, question)
     assert not client.get(url("teacher:history", exam), {"action": "marks_refitted"}).context["rows"]
@@ -119,7 +115,7 @@ RUBRICS = st.lists(AXES, min_size=1, unique_by=lambda axis: axis.key)
 
 @settings(max_examples=20, suppress_health_check=[HealthCheck.function_scoped_fixture])
 @given(RUBRICS, RUBRICS, st.randoms())
-def test_stored_scores_always_fit_the_rubric(exam, essays, raters, teacher, first, second, random):
+def test_stored_scores_fit_the_rubric_and_come_back_with_it(exam, essays, raters, teacher, first, second, random):
     essay = essays[0]
     change_rubric(exam, None, [replace(axis, name=axis.key) for axis in first], teacher)
     essay.refresh_from_db()
@@ -131,4 +127,6 @@ def test_stored_scores_always_fit_the_rubric(exam, essays, raters, teacher, firs
     kept = {axis.key: old[axis.key] for axis in second if old.get(axis.key) in axis.scale}
     assignment, decision = Assignment.objects.get(essay=essay, rater=raters[0]), Decision.objects.get()
     assert assignment.scores == decision.scores == (kept if len(kept) == len(second) else None)
-    assert assignment.work["scores"] == (decision.scores or decision.draft) == kept
+    change_rubric(exam, None, first, teacher)
+    assignment, decision = seat(essay, raters[0]), Decision.objects.get()
+    assert (assignment.scores, assignment.draft, decision.scores, decision.draft) == (old, None, old, None)

@@ -44,12 +44,12 @@ def submit(client_of, teacher, prompt):
     return lambda fields: client_of(teacher).post(reverse("teacher:key_points", args=[prompt.pk]), fields, follow=True)
 
 
-def test_a_sheet_has_the_essay_scores_rubric_and_comments(sheet_of, marked):
+def test_a_sheet_has_the_essay_scores_and_rubric(sheet_of, marked):
     run_jobs()
     sheet = sheet_of(marked["agreed"])
-    for part in (AWKWARD, "3 / 5 (2.5)", "10 / 20", "agreedへの所見2", "Claims and reasons are clearly linked."):
+    for part in (AWKWARD, "3 / 5 (2.5)", "10 / 20", "Claims and reasons are clearly linked."):
         assert part in sheet
-    assert not re.search("rater-1|Machine|地表が熱をためる", sheet)
+    assert not re.search("rater-1|Machine|所見|地表が熱をためる", sheet)
     assert "−1.5 提出遅れ" in sheet_of(marked["decided"])
     assert " / 5" not in sheet_of(marked["disputed"])
 

@@ -24,16 +24,21 @@ class ScoresField(forms.JSONField):
         return scores
 
 
+class CommentField(forms.CharField):
+    def __init__(self, **options: Any) -> None:
+        super().__init__(required=False, strip=False, max_length=MAX_COMMENT_CHARACTERS, **options)
+
+    def to_python(self, value: Any) -> str:
+        return (super().to_python(value) or "").replace("\r\n", "\n")
+
+
 class SaveForm(forms.Form):
     intent = forms.TypedChoiceField(choices=[(each, each) for each in Intent], coerce=Intent)
     scores = ScoresField(required=False)
-    comment = forms.CharField(required=False, strip=False)
+    comment = CommentField()
+    feedback = CommentField()
     revision = forms.IntegerField()
     essay_revision = forms.IntegerField()
-
-    def clean_comment(self) -> str:
-        comment = self.cleaned_data["comment"].replace("\r\n", "\n")
-        return forms.CharField(required=False, strip=False, max_length=MAX_COMMENT_CHARACTERS).clean(comment)
 
     @property
     def save(self) -> Save:
@@ -41,7 +46,7 @@ class SaveForm(forms.Form):
 
 
 class PhraseForm(forms.Form):
-    comment = forms.CharField(required=False, max_length=2 * MAX_COMMENT_CHARACTERS)  # A line break arrives as two.
+    comment = CommentField()
     forget = forms.IntegerField(required=False)
 
 
@@ -50,12 +55,21 @@ class DecisionForm(forms.Form):
 
     seen = forms.CharField(widget=forms.HiddenInput, required=False)
     reason = forms.CharField(label=_("Reason"), max_length=2000, widget=forms.Textarea({"rows": 2}))
+    feedback = CommentField(
+        label=_("Comment for the student"),
+        help_text=_("The student gets this in place of the raters' comments, and never sees the reason."),
+        widget=forms.Textarea({"rows": 2}),
+    )
 
     def __init__(self, outcome: Outcome, decision: Decision | None, data: QueryDict | None = None) -> None:
         shown = outcome.revision, [mark.scores for mark in outcome.marks], outcome.decided
         self.current = hashlib.sha256(json.dumps(shown, sort_keys=True).encode()).hexdigest()
         self.axes = outcome.prompt.axes
-        initial = {"seen": self.current, "reason": decision and decision.reason}
+        initial = {
+            "seen": self.current,
+            "reason": decision and decision.reason,
+            "feedback": decision and decision.feedback,
+        }
         super().__init__(data, initial=initial, auto_id="decision_%s")
         scores = (decision.scores or decision.draft or {}) if decision else _agreed(outcome)
         for axis in self.axes:
@@ -66,7 +80,7 @@ class DecisionForm(forms.Form):
                 initial=scores.get(axis.key),
                 widget=forms.RadioSelect,
             )
-        self.fields["reason"] = self.fields.pop("reason")
+        self.fields |= {name: self.fields.pop(name) for name in ("reason", "feedback")}
 
     def clean(self) -> None:
         if self.cleaned_data.get("seen") != self.current:

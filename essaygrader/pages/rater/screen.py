@@ -1,5 +1,6 @@
 """The rater's screen. Its script saves through `save`, and swaps in what `_sheet` gives."""
 
+import hashlib
 from typing import Any
 from uuid import UUID
 
@@ -12,6 +13,7 @@ from django.urls import reverse
 from django.views.decorators.http import require_POST, require_safe
 
 from essaygrader.exams.locking import changing
+from essaygrader.exams.models import Prompt
 from essaygrader.marking import piles
 from essaygrader.marking.anchors import anchors_for
 from essaygrader.marking.drafts import (
@@ -88,7 +90,7 @@ def save(request: Request, token: UUID) -> HttpResponse:
     form = SaveForm(request.POST)
     if not form.is_valid():
         return JsonResponse({"errors": form.errors}, status=400)
-    changes_mark = form.save.intent is Intent.CONFIRM and assignment.scores not in (None, form.save.scores)
+    changes_mark = form.save.intent is Intent.CONFIRM and assignment.scores is not None
     try:
         assignment = save_work(
             assignment, form.save, changes_mark and suggestion_for(request.user, assignment.essay) is not None
@@ -110,7 +112,7 @@ def phrases(request: Request, prompt_id: int) -> HttpResponse:
     form = PhraseForm(request.POST)
     if not form.is_valid():
         raise Http404
-    text, theirs = form.cleaned_data["comment"], exam.phrases.filter(author=request.user)
+    text, theirs = form.cleaned_data["comment"].strip(), exam.phrases.filter(author=request.user)
     with changing(exam.pk):
         if form.cleaned_data["forget"]:
             theirs.filter(pk=form.cleaned_data["forget"]).delete()
@@ -146,13 +148,21 @@ def _sheet(request: Request, assignment: Assignment) -> dict[str, Any]:
             "url": reverse("rater:mark", args=[assignment.token]),
             "previous": previous and reverse("rater:mark", args=[previous.token]),
             "essayRevision": essay.revision,
-            "axes": [[axis.key, axis.low, axis.high] for axis in prompt.axes],
+            "layout": _layout(prompt),
             "suggested": suggested,
             "stored": _stored(assignment),
         },
     }
 
 
+def _layout(prompt: Prompt) -> str:
+    """Stands for all that the screen keeps from one essay to the next. When it differs, the page is loaded afresh."""
+    kept = prompt.axes, str(prompt), prompt.question, prompt.model_answers, prompt.key_points, prompt.reference_id
+    return hashlib.sha256(repr((kept, prompt.points)).encode()).hexdigest()[:16]
+
+
 def _stored(assignment: Assignment) -> dict[str, Any]:
     is_confirmed = assignment.scores is not None and assignment.draft is None
-    return {**assignment.work, "revision": assignment.revision, "isConfirmed": is_confirmed}
+    essay, work = assignment.essay, assignment.work
+    work["scores"] = essay.presets | fitting(essay.prompt.axes, work["scores"])
+    return {**work, "revision": assignment.revision, "isConfirmed": is_confirmed}

@@ -18,12 +18,14 @@ from essaygrader.exams.models import Essay, Exam
 from essaygrader.marking.anchors import anchors_for
 from essaygrader.marking.decisions import decide
 from essaygrader.marking.models import Assignment, Decision, label_of
-from essaygrader.marking.outcomes import Outcome, Status
+from essaygrader.marking.outcomes import Outcome, Status, apart
 from essaygrader.marking.policy import Right, may
+from essaygrader.marking.sightings import note_seen
 from essaygrader.marking.visible import load_outcomes
 from essaygrader.pages.lookups import exam_for, teachers_essay, third_readers_essay
 from essaygrader.pages.rater.forms import DecisionForm
 from essaygrader.pages.request import Request
+from essaygrader.results.figures import figure
 
 KINDS = {
     "disputed": _("Needs a third reading"),
@@ -45,10 +47,10 @@ class Case(NamedTuple):
         return label_of(self.token) if self.token and self.outcome.prompt.exam.blind else self.outcome.code
 
     @property
-    def differences(self) -> list[tuple[str, list[int]]]:
-        prompt = self.outcome.prompt
-        by_axis = [(axis.name, [mark.scores[axis.key] for mark in self.outcome.marks]) for axis in prompt.axes]
-        return [(name, two) for name, two in by_axis if two and max(two) - min(two) >= prompt.exam.dispute_gap]
+    def differences(self) -> list[tuple[str, list[str]]]:
+        both = [mark.scores for mark in self.outcome.marks]
+        axes = apart(self.outcome.prompt, *both) if len(both) == 2 else []
+        return [(axis.name, [figure(scores[axis.key]) for scores in both]) for axis in axes]
 
 
 @require_safe
@@ -63,6 +65,7 @@ def disputes(request: Request, exam_id: int) -> HttpResponse:
     only = request.GET.get("only")
     listed = [row for row in rows if row.kind == only or only not in kinds]
     page = Paginator(listed, 60).get_page(request.GET.get("page"))
+    note_seen(request.user, [row.outcome for row in page if row.differences])
     context = {
         "exam": exam,
         "layout": "teacher/exam_page.html" if is_teacher else "rater/third_readers_page.html",
@@ -105,11 +108,13 @@ def _decide_or_show(request: Request, essay: Essay, token: UUID | None) -> HttpR
     form = DecisionForm(outcome, decision, request.POST if request.method == "POST" else None)
     beside_machine = "beside_machine" in request.POST
     if form.is_valid():
-        decide(essay, form.scores, form.cleaned_data["reason"], request.user, assisted=beside_machine)
+        reason, feedback = form.cleaned_data["reason"], form.cleaned_data["feedback"]
+        decide(essay, form.scores, reason, request.user, assisted=beside_machine, feedback=feedback)
         messages.success(request, gettext("The final score is decided."))
         if "from_essay" in request.POST:
             return redirect("teacher:essay", essay.pk)
         return redirect("rater:disputes", exam.pk)
+    note_seen(request.user, [outcome])
     context = {
         "exam": exam,
         "prompt": prompt,

@@ -37,12 +37,12 @@ class Stage(NamedTuple):
 def stages_of(exam: Exam) -> list[Stage]:
     of_prompts = "add_prompt order_prompts prompt edit_prompt delete_prompt add_reference edit_reference"
     marking = [
-        Page(_("Raters"), "teacher:raters", "invite add_colleague reassign"),
+        Page(_("Raters"), "teacher:raters", "invite mark_too add_colleague reassign change_duties remove_rater"),
         # With one rater there are no disputes, but still essays on hold or corrected after marking.
         Page(_("Third readings") if exam.is_marked_twice else _("Essays to look at again"), "rater:disputes"),
     ]
     if not exam.shows_suggestions:
-        marking.append(Page(_("The machine as second reader"), "teacher:second_reader"))
+        marking.append(Page(_("The machine as second reader"), "teacher:second_reader", "call_raters"))
     return [
         Stage(
             pgettext("stage", "Prepare"),
@@ -60,10 +60,13 @@ def stages_of(exam: Exam) -> list[Stage]:
                 Page(_("Agreement"), "teacher:agreement", "prompt_agreement methods answer_key"),
             ],
         ),
-        Stage(pgettext("stage", "Return"), [Page(_("Print and export"), "teacher:exports", "sheets key_points")]),
+        Stage(pgettext("stage", "Return"), [Page(_("Print and export"), "teacher:exports", "sheets key_points notes")]),
         Stage(
             pgettext("stage", "Settings"),
-            [Page(_("Settings"), "teacher:settings", "unlock copy delete_exam"), Page(_("History"), "teacher:history")],
+            [
+                Page(_("Settings"), "teacher:settings", "lock unlock copy delete_exam"),
+                Page(_("History"), "teacher:history"),
+            ],
         ),
     ]
 

@@ -104,7 +104,9 @@ class Standing:
     def _work_of_others(self) -> Step | None:
         counts = self.counts
         if not self._to_mark:
-            return None
+            text = _("Marks on hold, or changed and not confirmed again: %(count)d. The confirmed scores count.")
+            count = counts["reconsidered"]
+            return self._step(text % {"count": count}, _("See their progress"), "teacher:raters") if count else None
         if self.raters < raters_wanted(self.exam):
             return self._step(_("An invited rater has yet to join."), _("See the raters"), "teacher:raters")
         if counts["stranded"]:
@@ -135,6 +137,9 @@ def standings(exams: Sequence[Exam], teacher: User) -> list[Standing]:
     awaited = Assignment.objects.written().filter(essay__prompt__in=prompts).unconfirmed()
     for row in awaited.filter(essay__decision__scores__isnull=True).values("essay__prompt").annotate(**_SEAT_COUNTS):
         counts[row.pop("essay__prompt")].update(row)
+    reconsidered = Assignment.objects.written().filter(essay__prompt__in=prompts).confirmed().to_do()
+    for prompt_id in reconsidered.values_list("essay__prompt", flat=True):
+        counts[prompt_id]["reconsidered"] += 1
     failed = Job.objects.for_class().failed().filter(prompt__in=prompts, method=F("prompt__method"), is_dismissed=False)
     for prompt_id in failed.values_list("prompt", flat=True):
         counts[prompt_id]["failed"] += 1

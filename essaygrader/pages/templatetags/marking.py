@@ -44,6 +44,6 @@ def essay_controls(context: template.RequestContext, essay: Essay, outcome: Outc
         "decision": decision,
         "decision_form": DecisionForm(outcome, decision),
         "beside_machine": bool(load_machine_scores([outcome])),
-        "anchors": [(axis, pinned[axis.key]) for axis in prompt.axes if axis.key in pinned],
+        "anchors": [(axis, pinned[axis.key]) for axis in prompt.reported_axes if axis.key in pinned],
         "anchor_form": AnchorForm(prompt.axes, initial={"level": likely}),
     }

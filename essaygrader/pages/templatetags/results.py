@@ -4,14 +4,26 @@ from django import template
 from django.template import RequestContext
 from django.urls import reverse
 from django.utils.html import format_html
+from django.utils.translation import gettext
 
-from essaygrader.marking.outcomes import Status
-from essaygrader.results.figures import figure
+from essaygrader.marking.outcomes import Outcome, Status
+from essaygrader.results.figures import figure, unrounded
 from essaygrader.results.rows import EssayRow, machine_state
+from essaygrader.results.working import deducted, working
 
 register = template.Library()
 register.filter(figure)
 register.filter(machine_state)
+register.filter(unrounded)
+register.filter(working)
+register.filter(deducted)
+
+
+@register.filter
+def out_of(outcome: Outcome) -> str:
+    return (
+        figure(None) if outcome.points is None else f"{figure(outcome.points)} / {figure(outcome.prompt.full_points)}"
+    )
 
 
 @register.simple_tag(takes_context=True)
@@ -34,4 +46,8 @@ def points_cell(row: EssayRow) -> str:
         cell = format_html('<span class="badge {}">{}</span> {}', status, status.label, cell)
     if not row.outcome:
         return cell
-    return format_html('<a href="{}">{}</a>', reverse("teacher:essay", args=[row.essay_id]), cell)
+    if taken := deducted(row.outcome):
+        cell = format_html('<small class="deducted">({} −{})</small> {}', gettext("Deduction"), figure(taken), cell)
+    return format_html(
+        '<a href="{}" title="{}">{}</a>', reverse("teacher:essay", args=[row.essay_id]), working(row.outcome), cell
+    )

@@ -1,8 +1,9 @@
 """The machine as second reader: deciding which essays a second person reads."""
 
 import secrets
+from collections import Counter
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.db.models import Count, F, Q
 from django.dispatch import receiver
@@ -76,7 +77,7 @@ def _decide(prompt: Prompt) -> bool:
             continue
         if outcome.essay_id in started:
             reasons = [Reason.STARTED]
-        elif not (is_checkable and _is_scored_soundly(outcome)) or mark.assisted:
+        elif not (is_checkable and _is_scored_soundly(outcome)) or not mark.is_independent:
             reasons = [Reason.UNCHECKED]
         elif score and score.is_settled:
             reasons = doubts(prompt.axes, mark.scores, score, prompt.exam.machine_gap)
@@ -117,6 +118,26 @@ def is_waiting(outcome: Outcome) -> bool:
     """It has one mark, and the machine has yet to say whether it needs another."""
     undecided = outcome.second_needed is None and outcome.prompt.exam.machine_reads_second
     return undecided and outcome.status is Status.IN_PROGRESS
+
+
+class Calls(NamedTuple):
+    passed: int
+    called: int
+    to_read: int
+    waiting: Counter[int]
+    """By prompt id."""
+
+
+def count_calls(prompts: Sequence[Prompt]) -> Calls:
+    """Of every essay, whoever asks: how many are where says nothing of any one essay's scores."""
+    outcomes = load_trusted_outcomes(prompts)
+    called = [outcome for outcome in outcomes if outcome.second_needed]
+    return Calls(
+        passed=sum(outcome.second_needed is False for outcome in outcomes),
+        called=len(called),
+        to_read=sum(outcome.status is Status.IN_PROGRESS for outcome in called),
+        waiting=Counter(outcome.prompt.pk for outcome in outcomes if is_waiting(outcome)),
+    )
 
 
 def call_second_raters(exam: Exam, actor: User, *, everything: bool) -> int:

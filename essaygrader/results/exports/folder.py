@@ -92,8 +92,8 @@ def _prompt_line(prompt: Prompt, axes: Mapping[str, Axis], promoted: list[str], 
 
 
 def _marks(outcome: Outcome, axes: Mapping[str, Axis]) -> Line:
-    """Marks given with a suggestion in view would flatter whatever is evaluated against them."""
-    own = [mark.scores for mark in outcome.marks if not mark.assisted]
+    """Marks given with another score in mind would flatter whatever is evaluated against them."""
+    own = [mark.scores for mark in outcome.marks if mark.is_independent]
     line: Line = {"ratings": {name: [scores[axis.key] for scores in own] for name, axis in axes.items() if own}}
     if outcome.decided and not outcome.decision_assisted:
         line["final"] = {name: outcome.decided[axis.key] for name, axis in axes.items()}

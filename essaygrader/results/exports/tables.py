@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from datetime import datetime
 from itertools import chain
 from typing import Any
 
@@ -16,10 +15,11 @@ from essaygrader.autoscore.scores import MachineScore, load_machine_scores
 from essaygrader.exams.models import Essay, Prompt
 from essaygrader.exams.rubric import Axis
 from essaygrader.marking.models import Decision, Deduction, MarkRevision
-from essaygrader.marking.outcomes import Status, full_points
+from essaygrader.marking.outcomes import Mark, Status
 from essaygrader.marking.visible import load_outcomes
 from essaygrader.results.agreement.statistics import export_header, export_rows
-from essaygrader.results.rows import EssayRow, load_records, machine_state, rater_names
+from essaygrader.results.rows import EssayRow, load_records, machine_state
+from essaygrader.results.working import deducted, working
 
 Table = Iterator[Sequence[object]]
 
@@ -30,7 +30,7 @@ def full_table(prompts: Sequence[Prompt], viewer: User) -> Table:
     """Everything about each student's answer to each prompt."""
     rows = _rows_by_prompt(prompts, viewer, machine=True)
     texts: dict[int | None, str] = dict(Essay.objects.filter(prompt__in=prompts).values_list("pk", "text"))
-    names, decisions = rater_names(rows), _decisions(prompts)
+    decisions = _decisions(prompts)
     reasons = dict(Deduction.objects.filter(essay__prompt__in=prompts).values_list("essay", "reason"))
     axes = {prompt.pk: _axes_by_heading(prompt) for prompt in prompts}
     headings = list(dict.fromkeys(chain.from_iterable(axes.values())))
@@ -51,6 +51,7 @@ def full_table(prompts: Sequence[Prompt], viewer: User) -> Table:
         *(_("Deduction"), _("Reason for the deduction")),
         *(_("Set aside"), _("Used as a model answer"), _("Marked with a suggestion in view")),
         *(_("Corrected after marking"), _("Scoring method"), _("State of the machine score"), _("Flags")),
+        *(_("How the points add up"), _("Comment for the student"), _("Marked after seeing another mark")),
     ]
     yield header
     for row in rows:
@@ -62,18 +63,19 @@ def full_table(prompts: Sequence[Prompt], viewer: User) -> Table:
         for heading in headings:
             key = axis.key if (axis := axes[prompt.pk].get(heading)) else ""
             cells += [source.get(key) for source in sources]
-        cells += [_rounded(row.points), full_points(prompt)]
+        cells += [_rounded(row.points), prompt.full_points]
         if not outcome:
             yield cells + [None] * (len(header) - len(cells))
             continue
         for mark in (outcome.mark(1), outcome.mark(2)):
-            cells += [names[mark.rater_id], mark.comment] if mark else [None, None]
+            cells += [mark.rater_name, mark.comment] if mark else [None, None]
         decision = decisions.get(outcome.essay_id) if outcome.decided else None
-        cells += [decision.decider, decision.reason, yes * decision.decider_was_rater] if decision else [None] * 3
+        cells += [decision.decider_name, decision.reason, yes * decision.decider_was_rater] if decision else [None] * 3
         cells += [outcome.deduction, reasons.get(outcome.essay_id)]
         facts = (row.is_set_aside, outcome.is_model_answer, outcome.is_assisted, outcome.corrected_since_marked)
         cells += [yes if fact else None for fact in facts]
-        yield cells + _machine_cells(prompt, machine)
+        cells += [*_machine_cells(prompt, machine), working(outcome)]
+        yield [*cells, "\n".join(text for text, _author in outcome.feedback), yes * outcome.saw_marks]
 
 
 def gradebook_table(prompts: Sequence[Prompt], viewer: User) -> Table:
@@ -91,8 +93,9 @@ def gradebook_table(prompts: Sequence[Prompt], viewer: User) -> Table:
         *(_("Exam"), _id_heading(prompts), _("Name")),
         *(f"{label} {column}" for label, headings in groups for column in (status, *headings, deduction, points)),
         *(_("Total"), _("Full marks")),
+        *(f"{label} {_('How the points add up')}" for label, _headings in groups),
     ]
-    full = {prompt.pk: full_points(prompt) for prompt in prompts}
+    full = {prompt.pk: prompt.full_points for prompt in prompts}
     for record in load_records(prompts, viewer, machine=False):
         rows = {labels[row.prompt.pk]: row for row in record.rows}
         cells: list[object] = [record.rows[0].prompt.exam.title, record.student.code, record.student.name]
@@ -103,14 +106,16 @@ def gradebook_table(prompts: Sequence[Prompt], viewer: User) -> Table:
             final, own = row.final, axes[row.prompt.pk]
             cells.append(statuses[row.status])
             cells += [final.get(own[heading].key) if heading in own else None for heading in headings]
-            cells += [row.outcome.deduction if row.outcome and final else None, _rounded(row.points)]
-        yield [*cells, _rounded(record.total), _rounded(sum(full[row.prompt.pk] for row in record.rows))]
+            cells += [_rounded((row.outcome and deducted(row.outcome)) or None), _rounded(row.points)]
+        cells += [_rounded(record.total), _rounded(sum(full[row.prompt.pk] for row in record.rows))]
+        sums = {label: working(row.outcome) for label, row in rows.items() if row.outcome}
+        yield [*cells, *(sums.get(label) for label, _headings in groups)]
 
 
 def ratings_table(prompts: Sequence[Prompt], viewer: User) -> Table:
     """A row for each score that a person gave, as it stands now."""
     rows = _rows_by_prompt(prompts, viewer, machine=False)
-    names, decisions = rater_names(rows), _decisions(prompts)
+    decisions = _decisions(prompts)
     latest = MarkRevision.objects.filter(essay__prompt__in=prompts).values_list("essay", "rater").annotate(Max("at"))
     times = {(essay_id, rater_id): at for essay_id, rater_id, at in latest}
     labels = {prompt.pk: prompt.label for prompt in prompts}
@@ -119,21 +124,21 @@ def ratings_table(prompts: Sequence[Prompt], viewer: User) -> Table:
     yield [
         *(_("Exam"), _("Prompt"), _id_heading(prompts), _("Name"), _("Role"), _("Rater"), _("Axis"), _("Score")),
         *(_("Comment"), _("Marked with a suggestion in view"), _("Marked at")),
+        *(_("Comment for the student"), _("Marked after seeing another mark")),
     ]
     for row in rows:
         if not (outcome := row.outcome):
             continue
-        given: list[tuple[str, str, Mapping[str, int], str, bool, datetime | None]] = [
-            (seats[seat], names[rater_id], scores, comment, assisted, times.get((outcome.essay_id, rater_id)))
-            for seat, rater_id, scores, comment, assisted, _revision in outcome.marks
-        ]
+        given = [(seats[mark.seat], mark, times.get((outcome.essay_id, mark.rater_id))) for mark in outcome.marks]
         if outcome.decided and (last := decisions.get(outcome.essay_id)):
-            given.append((decided, str(last.decider), outcome.decided, last.reason, last.assisted, last.at))
+            as_mark = Mark(0, last.decider_id, outcome.decided, last.reason, last.assisted, outcome.revision)
+            given.append((decided, as_mark._replace(rater_name=last.decider_name, feedback=last.feedback), last.at))
         start = (row.prompt.exam.title, labels[row.prompt.pk], row.student.code, row.student.name)
-        for role, name, scores, comment, assisted, at in given:
-            end = (comment, yes if assisted else None, at and f"{at.astimezone(zone):%Y-%m-%d %H:%M:%S}")
+        for role, mark, at in given:
+            when = at and f"{at.astimezone(zone):%Y-%m-%d %H:%M:%S}"
+            end = (mark.comment, yes * mark.assisted, when, mark.feedback, yes * mark.saw_marks)
             for axis in row.prompt.axes:
-                yield (*start, role, name, axis.name, scores.get(axis.key), *end)
+                yield (*start, role, mark.rater_name, axis.name, mark.scores.get(axis.key), *end)
 
 
 def statistics_table(prompts: Sequence[Prompt], viewer: User) -> Table:

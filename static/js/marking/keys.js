@@ -2,7 +2,7 @@
 
 const NAMED = new Set(["Enter", "Backspace", "Delete", "ArrowUp", "ArrowDown", "Escape"]);
 
-export function listenToKeys(desk, comment, press) {
+export function listenToKeys(desk, press) {
   const isScore = (element) => element.matches("[data-axis] input");
   const pressAll = (text) => [...text].forEach(press);
 
@@ -11,7 +11,7 @@ export function listenToKeys(desk, comment, press) {
     // The Enter that ends a conversion is the IME's. Safari sends it afterwards, and only keyCode tells.
     if (event.isComposing || event.keyCode === 229 || event.altKey) return;
     const withControl = event.ctrlKey || event.metaKey;
-    if (target === comment) {
+    if (target.matches("textarea")) {
       if (key !== "Escape" && !(key === "Enter" && withControl)) return;
     } else if (isScore(target)) {
       if (key !== "Enter" && (withControl || !(key.length === 1 || NAMED.has(key)))) return;

@@ -30,10 +30,6 @@ export class Pad {
     return this.#isPastEnd && this.rows.length > 1 && this.rows.at(-1).key in this.scores;
   }
 
-  hasAxes(axes) {
-    return JSON.stringify(axes) === JSON.stringify(this.rows.map(({ key, low, high }) => [key, low, high]));
-  }
-
   load(scores) {
     const fitting = this.rows.filter(({ key, low, high }) => scores[key] >= low && scores[key] <= high);
     this.scores = Object.fromEntries(fitting.map(({ key }) => [key, scores[key]]));

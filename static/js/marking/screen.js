@@ -1,5 +1,6 @@
 // The rater's screen. One request is under way at a time, and each names the essay that it was typed for.
 
+import { Comments } from "./comments.js";
 import { listenToKeys, plain } from "./keys.js";
 import { Pad } from "./pad.js";
 import { ask, copies, csrfToken, isSameWork, recall, remember, send } from "./server.js";
@@ -11,7 +12,7 @@ const REFUSALS = ["range", "incomplete", "spent", "words"];
 
 const byId = (id) => document.getElementById(id);
 const desk = byId("desk");
-const comment = byId("comment");
+const comments = new Comments(desk, changed);
 const pad = new Pad(desk);
 const echo = new Echo();
 const { rater, pile } = desk.dataset;
@@ -30,7 +31,7 @@ const work = () => ({
   revision: essay.stored.revision,
   essayRevision: essay.essayRevision,
   scores: { ...pad.scores },
-  comment: comment.value,
+  ...comments.texts,
 });
 const isUnsaved = () => !isSameWork(work(), essay.stored);
 const isHalted = () => problem && problem !== "refused" && !PASSING.includes(problem);
@@ -44,20 +45,20 @@ function say(state) {
 }
 
 function sayStored() {
-  const { isConfirmed, scores, comment } = essay.stored;
-  say(isConfirmed ? "confirmed" : comment || Object.keys(scores).length ? "saved" : "empty");
+  const { isConfirmed, scores, comment, feedback } = essay.stored;
+  say(isConfirmed ? "confirmed" : comment || feedback || Object.keys(scores).length ? "saved" : "empty");
 }
 
 function setProblem(name) {
   problem = name;
   for (const notice of desk.querySelectorAll("[data-problem]")) notice.hidden = notice.dataset.problem !== name;
-  comment.readOnly = Boolean(move || isHalted());
+  comments.readOnly = Boolean(move || isHalted());
   if (name) say("unsaved");
 }
 
 function setMove(name) {
   move = name;
-  comment.readOnly = Boolean(move || isHalted());
+  comments.readOnly = Boolean(move || isHalted());
   desk.classList.toggle("moving", Boolean(name));
 }
 
@@ -93,7 +94,7 @@ async function step() {
   }
   setProblem("");
   if (answer.stored) {
-    essay.stored = { ...answer.stored, comment: sent.comment }; // As typed, however it was encoded on the way.
+    essay.stored = { ...answer.stored, comment: sent.comment, feedback: sent.feedback }; // As typed, however encoded on the way.
     if (isUnsaved()) copies.keep(work());
     else copies.drop(sent);
   }
@@ -131,12 +132,12 @@ function halt({ problem, stored }) {
 function offerChoice(stored) {
   essay.elsewhere = stored;
   const scores = pad.rows.map(({ key }) => stored.scores[key] ?? "–");
-  byId("saved-elsewhere").textContent = `${scores.join(" ")} ${stored.comment}`;
+  byId("saved-elsewhere").textContent = `${scores.join(" ")} ${stored.feedback} ${stored.comment}`;
   setProblem("elsewhere");
 }
 
 function arrive(sheet, intent) {
-  if (!sheet || !pad.hasAxes(sheet.state.axes)) {
+  if (!sheet || sheet.state.layout !== essay.layout) {
     window.location.assign(sheet?.state.url ?? pile);
     return false;
   }
@@ -162,7 +163,7 @@ function replay() {
   let hasTyped = false;
   for (const key of keys) {
     if (move) typedAhead.push(key);
-    else if (document.activeElement === comment && key !== "Escape" && key !== "Control+Enter") typeIntoComment(key);
+    else if (comments.hasFocus && key !== "Escape" && key !== "Control+Enter") comments.type(key);
     else if (plain(key) in letters.marking || (key.endsWith("Enter") && !hasTyped)) continue;
     else if (press(key) === false) return;
     hasTyped ||= /^\d$/.test(plain(key));
@@ -184,26 +185,15 @@ function show(state) {
   else say("saving");
 }
 
-function load({ scores, comment: text }) {
-  comment.value = text;
-  pad.load(scores);
+function load(work) {
+  comments.load(work);
+  pad.load(work.scores);
 }
 
 function turn(isVertical) {
   desk.classList.toggle("vertical", isVertical);
   desk.querySelector("[data-command=turn]").ariaPressed = isVertical;
   desk.querySelector("#essay .essay").tabIndex = isVertical ? 0 : -1; // Vertical text may need scrolling.
-}
-
-function write(text) {
-  comment.value = text.slice(0, comment.maxLength);
-  changed();
-}
-
-function typeIntoComment(key) {
-  if (key === "Backspace") write(comment.value.slice(0, -1));
-  else if (key === "Enter") write(`${comment.value}\n`);
-  else if ([...key].length === 1) write(comment.value + key);
 }
 
 function startMove(name) {
@@ -232,7 +222,8 @@ const commands = {
   },
   hold: () => startMove("hold"),
   previous: () => (trail.length || essay.previous) && startMove("previous"),
-  comment: () => comment.focus(),
+  note: () => comments.boxes.comment.focus(),
+  feedback: () => comments.boxes.feedback.focus(),
 };
 
 // These work whatever else is going on.
@@ -259,7 +250,7 @@ const remedies = {
 
 const letters = new Letters({
   marking: { a: commands.accept, h: commands.hold },
-  harmless: { p: commands.previous, c: commands.comment, v: remedies.turn },
+  harmless: { p: commands.previous, c: commands.note, f: commands.feedback, v: remedies.turn },
   onWords: () => say("words"),
 });
 
@@ -311,7 +302,7 @@ desk.addEventListener("click", ({ target, detail: clicks }) => {
   if (move || isHalted() || (echo.isLikely && (command || clicks > 1))) return;
   if (command) return commands[command]();
   if (phrase) {
-    write(`${comment.value.trimEnd()}\n${phrase}`.trimStart());
+    comments.addPhrase(phrase);
     return pad.focus();
   }
   const index = pad.rows.findIndex((row) => row.buttons.includes(button));
@@ -332,14 +323,16 @@ async function saveLeftBehind() {
   }
 }
 
-comment.addEventListener("input", changed);
-desk.addEventListener("htmx:configRequest", ({ detail }) => (detail.headers["X-CSRFToken"] = csrfToken()));
+desk.addEventListener("htmx:configRequest", ({ detail }) => {
+  detail.headers["X-CSRFToken"] = csrfToken();
+  detail.parameters.comment = comments.phrase;
+});
 desk.addEventListener("htmx:afterSwap", () => pad.focus());
 window.addEventListener("beforeunload", (event) => {
   // After a reload the copy comes back, so only a failure that outlasts the page is worth a question.
   if (isUnsaved() && (!isCopied || PASSING.includes(problem))) event.preventDefault();
 });
-listenToKeys(desk, comment, press);
+listenToKeys(desk, press);
 desk.classList.toggle("vertical", recall("vertical") === true);
 show(JSON.parse(byId("state").textContent));
 sync();

@@ -24,13 +24,13 @@ export async function ask(url, fields) {
   }
 }
 
-export function send({ url, rater, revision, essayRevision, scores, comment }, intent) {
-  const fields = { rater, intent, revision, essay_revision: essayRevision, scores: JSON.stringify(scores), comment };
-  return ask(`${url}save/`, fields);
+export function send({ url, rater, revision, essayRevision, scores, comment, feedback = "" }, intent) {
+  const fields = { rater, intent, revision, essay_revision: essayRevision, scores: JSON.stringify(scores) };
+  return ask(`${url}save/`, { ...fields, comment, feedback });
 }
 
 export function isSameWork(one, other) {
-  const text = ({ scores, comment }) => JSON.stringify([Object.entries(scores).sort(), comment]);
+  const text = ({ scores, comment, feedback = "" }) => JSON.stringify([Object.entries(scores).sort(), comment, feedback]);
   return text(one) === text(other);
 }
 

@@ -22,7 +22,7 @@ RULES = [
     (TEACHER, "teacher", "raters invite cancel_invitations mark_too add_colleague reassign change_duties remove_rater"),
     (TEACHER, "teacher", "withdraw_decision deduct anchor send_back keep_marks second_reader call_raters"),
     (TEACHER, "teacher", "essays essay gradebook agreement prompt_agreement methods pick_method answer_key"),
-    (TEACHER, "teacher", "exports download sheets key_points"),
+    (TEACHER, "teacher", "exports download sheets key_points notes"),
     (TEACHER, "teacher", "settings lock unlock archive copy history"),
     (OWNER, "teacher", "delete_exam"),
     (TEACHER, "rater", "decide"),

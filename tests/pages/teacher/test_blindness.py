@@ -82,7 +82,7 @@ def test_nothing_that_a_teacher_sees_depends_on_marks_hidden_from_them(client_of
     set_machine(prompt, {essay: {"scores": {"comprehension": 0}, "flags": ["off_topic"]}})
     assert everything() == before
     rate(essay, teacher, 5)
-    assert sum("次の所見" in str(page) for page in everything()) == 4
+    assert sum("次の所見" in str(page) for page in everything()) == 3
 
 
 def test_queries_grow_with_neither_essays_nor_prompts(client_of, exam, prompt, teacher, raters):

@@ -21,7 +21,12 @@ def test_every_state_has_a_word_of_its_own(visit, prompt, marked):
         *("Unmarked", "Blank", "Unmarked", "Not uploaded"),
     ]
     assert rows["S0001"][3:6] == ["2", "3", "3(2.5)"]
-    assert [rows[code][-2] for code in ("S0001", "S0003", "S0005", "S0006")] == ["10", "14.5", "–", "0"]
+    assert [rows[code][-2] for code in ("S0001", "S0003", "S0005", "S0006")] == [
+        "10",
+        "(Deduction −1.5) 14.5",
+        "–",
+        "0",
+    ]
     assert (rows["S0006"][6], rows["S0007"][6]) == ("–", "Set aside")
 
 

@@ -21,7 +21,7 @@ def test_changes_are_told_in_words(latest, exam, prompt, essays, raters, teacher
     assert latest()[0] == ("c: Name of the axis", exam.axes[0].name, "c")
     rate(essays[0], raters[0], 3)
     rate(essays[0], raters[0], [4, 3, 3, 3], "見直した")
-    assert latest() == [("Scores", "c 3 / l 3 / v 3 / w 3", "c 4 / l 3 / v 3 / w 3"), ("Comment", "", "見直した")]
+    assert latest() == [("Scores", "c 3 / l 3 / v 3 / w 3", "c 4 / l 3 / v 3 / w 3"), ("Private note", "", "見直した")]
     change_settings(exam, teacher, blind=False, language="en")
     assert {change[1:] for change in latest()} == {("Yes", "No"), ("Japanese", "English")}
     change_prompt(prompt, teacher, synonyms=[["車", "自動車"]])

@@ -8,7 +8,7 @@ from essaygrader.accounts.models import Role, User
 from essaygrader.marking.lifecycle import lock_exam
 from essaygrader.marking.models import RaterInvitation
 from tests.factories import PASSWORD, make_exam, make_user
-from tests.marking.helpers import url
+from tests.marking.helpers import consent, url
 
 SIGN_UP = {"username": "newcomer", "name": "新任", "password1": PASSWORD, "password2": PASSWORD}
 
@@ -73,7 +73,7 @@ def test_only_people_from_the_teachers_own_exams_can_be_added(client, exam, teac
 def test_duties_can_be_changed_and_a_rater_removed(client, exam, essays, raters):
     client.post(url("teacher:change_duties", exam, raters[0]), {"duties": "settle"})
     assert not raters[0].assignments.exists()
-    client.post(url("teacher:remove_rater", exam, raters[0]))
+    consent(client, client.post(url("teacher:remove_rater", exam, raters[0])))
     assert [rater.user for rater in exam.raters.all()] == raters[1:]
 
 
@@ -81,7 +81,7 @@ def test_reassigning_says_what_happened(client, exam, essays, raters):
     same = client.post(url("teacher:reassign", exam), {"giver": raters[0].pk, "taker": raters[0].pk})
     assert "Choose two different raters." in same.text
     both = client.post(url("teacher:reassign", exam), {"giver": raters[0].pk, "taker": raters[1].pk}, follow=True)
-    assert "Nothing was moved" in both.text
+    assert "stay with rater-1" in both.text
 
 
 def test_a_link_stops_working_once_its_maker_is_no_teacher(client_of, exam, teacher, outsider):

@@ -10,7 +10,6 @@ from django.utils.translation import gettext_lazy as _
 from essaygrader.accounts.models import User
 from essaygrader.exams.models import Exam, Prompt
 from essaygrader.exams.rubric import Axis
-from essaygrader.marking.outcomes import full_points
 
 
 class DutiesForm(forms.Form):
@@ -66,7 +65,7 @@ class DeductionForm(forms.Form):
     def __init__(self, prompt: Prompt, data: QueryDict | None = None, initial: Any = None) -> None:
         super().__init__(data, initial=initial, auto_id="deduction_%s")
         self.fields["points"] = forms.FloatField(
-            label=_("Points to deduct"), min_value=0, max_value=full_points(prompt), required=False
+            label=_("Points to deduct"), min_value=0, max_value=prompt.full_points, required=False
         )
         self.order_fields(["points"])
 

@@ -1,11 +1,14 @@
 """Who marks an exam, how far they are, and how they come to join it."""
 
+from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 
 from django.contrib import messages
 from django.db.models import Q, QuerySet
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext, ngettext
 from django.views.decorators.http import require_POST, require_safe
@@ -18,9 +21,11 @@ from essaygrader.marking.models import Rater, RaterInvitation
 from essaygrader.marking.outcomes import raters_wanted
 from essaygrader.marking.piles import Tally, piles_of, progress_by_rater
 from essaygrader.marking.policy import Right, exams_where
+from essaygrader.marking.sightings import count_seen
 from essaygrader.pages.links import keep_link, links_to_share
 from essaygrader.pages.lookups import teachers_exam
 from essaygrader.pages.request import Request
+from essaygrader.pages.teacher.consent import change_or_ask
 from essaygrader.pages.teacher.marking.forms import ColleagueForm, DutiesForm, ReassignForm
 
 
@@ -52,8 +57,15 @@ def cancel_invitations(request: Request, exam_id: int) -> HttpResponse:
 @require_POST
 def mark_too(request: Request, exam_id: int) -> HttpResponse:
     exam = teachers_exam(request, exam_id)
-    allocation.add_rater(exam, request.user, request.user)
-    return redirect("teacher:raters", exam.pk)
+    notes = []
+    if count := count_seen(request.user, exam):
+        text = gettext(
+            "You have seen scores of some essays (%(count)d). Your marks for those will count, "
+            "but not as independent: they are left out of the agreement figures."
+        )
+        notes.append(text % {"count": count})
+    change = partial(allocation.add_rater, exam, request.user, request.user)
+    return _ask(request, exam, change, gettext("Mark essays yourself?"), notes) or redirect("teacher:raters", exam.pk)
 
 
 @require_POST
@@ -72,7 +84,9 @@ def change_duties(request: Request, exam_id: int, user_id: int) -> HttpResponse:
     rater = get_object_or_404(exam.raters, user=user_id)
     form = DutiesForm(request.POST)
     if form.is_valid():
-        allocation.set_duties(exam, rater.user, request.user, **form.flags)
+        change = partial(allocation.set_duties, exam, rater.user, request.user, **form.flags)
+        if asking := _ask(request, exam, change, gettext("Change the duties of %(name)s?") % {"name": rater.user}):
+            return asking
         messages.success(request, gettext("Saved the duties of %(name)s.") % {"name": rater.user})
     return redirect("teacher:raters", exam.pk)
 
@@ -81,7 +95,10 @@ def change_duties(request: Request, exam_id: int, user_id: int) -> HttpResponse:
 def remove(request: Request, exam_id: int, user_id: int) -> HttpResponse:
     exam = teachers_exam(request, exam_id)
     rater = get_object_or_404(exam.raters, user=user_id)
-    allocation.remove_rater(exam, rater.user, request.user)
+    change = partial(allocation.remove_rater, exam, rater.user, request.user)
+    note = gettext("Their confirmed marks stay, and the rest of their essays go to the other raters.")
+    if asking := _ask(request, exam, change, gettext("Remove %(name)s?") % {"name": rater.user}, [note]):
+        return asking
     messages.success(request, gettext("Removed %(name)s. The marks that they confirmed stay.") % {"name": rater.user})
     return redirect("teacher:raters", exam.pk)
 
@@ -92,12 +109,31 @@ def reassign(request: Request, exam_id: int) -> HttpResponse:
     form = ReassignForm(exam, request.POST)
     if not form.is_valid():
         return _page(request, exam, reassign_form=form)
-    if moved := allocation.reassign(exam, request.user, **form.cleaned_data):
+    done: list[allocation.Handover] = []
+    question = gettext("Reassign the essays of %(name)s?") % {"name": form.cleaned_data["giver"]}
+    if asking := _ask(
+        request, exam, lambda: done.append(allocation.reassign(exam, request.user, **form.cleaned_data)), question
+    ):
+        return asking
+    [(moved, passed_on, stayed)], names = done, form.cleaned_data
+    if moved:
         text = ngettext("Reassigned %(count)d essay.", "Reassigned %(count)d essays.", moved)
         messages.success(request, text % {"count": moved})
-    else:
-        messages.warning(request, gettext("Nothing was moved: those essays are marked, or both raters have them."))
+    if passed_on:
+        text = gettext("Essays that %(taker)s has already, and that went to other raters: %(count)d.")
+        messages.success(request, text % {"count": passed_on, **names})
+    if stayed:
+        text = gettext("Essays that stay with %(giver)s, because every other rater has them already: %(count)d.")
+        messages.warning(request, text % {"count": stayed, **names})
+    if not (moved or passed_on or stayed):
+        messages.warning(request, gettext("Nothing was moved: those essays are marked."))
     return redirect("teacher:raters", exam.pk)
+
+
+def _ask(
+    request: Request, exam: Exam, change: Callable[[], object], question: str, notes: Sequence[str] = ()
+) -> HttpResponse | None:
+    return change_or_ask(request, exam, change, question, back=reverse("teacher:raters", args=[exam.pk]), notes=notes)
 
 
 def _colleagues(teacher: User, exam: Exam) -> QuerySet[User]:

@@ -1,4 +1,5 @@
 from copy import copy
+from functools import partial
 
 from django.contrib import messages
 from django.http import HttpResponse
@@ -14,6 +15,7 @@ from essaygrader.pages.body_limits import takes_files
 from essaygrader.pages.lookups import teachers_exam, teachers_prompt
 from essaygrader.pages.request import Request
 from essaygrader.pages.stale import refuse_if_stale
+from essaygrader.pages.teacher.consent import change_or_ask
 from essaygrader.pages.teacher.prepare.forms import PromptForm, TrialForm
 from essaygrader.results.key_points import load_key_points
 
@@ -47,8 +49,14 @@ def edit(request: Request, prompt_id: int) -> HttpResponse:
     require_unlocked(prompt.exam)
     form = PromptForm(prompt.exam, request.POST or None, request.FILES or None, instance=copy(prompt))
     refuse_if_stale(request, form)
-    if form.is_valid():
-        change_prompt(prompt, request.user, **form.cleaned_data)
+    if "go_back" not in request.POST and form.is_valid():
+        posted = request.POST.copy()  # A file cannot be posted again, but the model answer that was in it can.
+        posted.setlist("model_answers", form.cleaned_data["model_answers"])
+        change = partial(change_prompt, copy(prompt), request.user, **form.cleaned_data)
+        if asking := change_or_ask(
+            request, prompt.exam, change, _("Marking has begun. Change the prompt?"), posted=posted
+        ):
+            return asking
         messages.success(request, _("Saved."))
         return redirect("teacher:prompt", prompt.pk)
     return render(request, "teacher/prepare/edit_prompt.html", {"prompt": prompt, "form": form})

@@ -8,6 +8,7 @@ from django.shortcuts import render
 from essaygrader.autoscore.progress import progress_of
 from essaygrader.autoscore.scores import load_machine_scores
 from essaygrader.exams.models import Prompt
+from essaygrader.marking.sightings import note_seen
 from essaygrader.marking.visible import load_outcomes
 from essaygrader.pages.lookups import teachers_exam, teachers_prompt
 from essaygrader.pages.request import Request
@@ -39,12 +40,14 @@ def _report(request: Request, prompts: Sequence[Prompt]) -> dict[str, Any]:
     machine = load_machine_scores(outcomes)
     marked = load_marked(outcomes, machine)
     sections = sections_of(prompts, marked)
+    note_seen(request.user, [each.outcome for each in marked], machine)
     context = {
         "sections": sections,
         "counted": len(marked),
         "has_essays": bool(outcomes),
         "hidden": sum(outcome.is_hidden for outcome in outcomes),
         "assisted": sum(outcome.is_assisted for outcome in outcomes),
+        "saw_marks": sum(outcome.saw_marks and not outcome.is_assisted for outcome in outcomes),
         "stale": sum(score.is_stale for score in machine.values()),
         "waiting": sum(map(is_waiting, outcomes)),
         "key_points": findings.missed_key_points(prompts, outcomes, machine),

@@ -11,15 +11,17 @@ from essaygrader.autoscore.inputs import scored_axes
 from essaygrader.autoscore.progress import progress_of
 from essaygrader.exams.rubric import Axis
 from essaygrader.marking import piles
+from essaygrader.marking.marks import fitting, on_record
 from essaygrader.marking.models import SecondReading
-from essaygrader.marking.outcomes import Status, full_points
+from essaygrader.marking.outcomes import Status
+from essaygrader.marking.shelf import marks_set_aside
 from essaygrader.pages.lookups import teachers_essay, teachers_prompt
 from essaygrader.pages.request import Request
 from essaygrader.pages.teacher.results.table_query import SELECTIONS, TableQuery, is_far
 from essaygrader.results.agreement.reasons import Reason
 from essaygrader.results.agreement.statistics import headline
 from essaygrader.results.key_points import load_key_points
-from essaygrader.results.rows import EssayRow, load_rows, load_texts, rater_names
+from essaygrader.results.rows import EssayRow, load_rows, load_texts
 
 ROWS_PER_PAGE = 100
 EXCERPT_LENGTH = 60
@@ -71,7 +73,7 @@ def essay_page(request: Request, essay_id: int) -> HttpResponse:
     by_essay = {row.essay_id: row for row in rows}
     if not (row := by_essay.get(essay.pk)) or not (outcome := row.outcome):
         raise Http404
-    names, score = rater_names([row]), row.machine
+    score = row.machine
     previous, following = _neighbours(row, rows, query)
     call = SecondReading.objects.filter(essay=essay).first() if outcome.second_needed else None
     context = {
@@ -85,10 +87,12 @@ def essay_page(request: Request, essay_id: int) -> HttpResponse:
         "to_mark": piles.pile(request.user, prompt).to_do().exists(),
         "has_points_to_confirm": outcome.is_markable and bool(load_key_points([prompt])[prompt.pk]),
         "lines": [{"axis": axis, **_scores(row, axis)} for axis in prompt.axes],
-        "marks": [(mark, names[mark.rater_id]) for mark in outcome.marks],
+        "set_aside": [
+            (mark, on_record(prompt.axes, fitting(prompt.axes, mark.scores))["scores"])
+            for mark in (marks_set_aside(essay.pk) if outcome.is_markable else ())
+        ],
         "has_second": prompt.exam.is_marked_twice or bool(row.marks(2)),
         "second_reasons": [Reason(code).label for code in call.reasons] if call else [],
-        "full_points": full_points(prompt),
         "previous": previous,
         "next": following,
         "twin": by_essay.get(score.twin_id) if score and score.twin_id else None,

@@ -6,7 +6,7 @@ from django.core.paginator import Paginator
 from django.http import HttpResponse
 from django.shortcuts import render
 
-from essaygrader.marking.outcomes import full_points
+from essaygrader.exams.ordering import natural
 from essaygrader.pages.lookups import teachers_exam
 from essaygrader.pages.request import Request
 from essaygrader.pages.teacher.results.listing import searcher, sort_by
@@ -27,7 +27,7 @@ def gradebook(request: Request, exam_id: int) -> HttpResponse:
         return lambda record: points[record.student.id][index]
 
     sort_keys = {name: column(index) for index, name in enumerate(columns)}
-    sort_keys |= {"id": lambda record: record.student.code, "name": lambda record: record.student.name or None}
+    sort_keys |= {"id": lambda record: natural(record.student.code), "name": lambda record: record.student.name or None}
     order, search = request.GET.get("sort", ""), request.GET.get("q", "").strip()
     if order.removeprefix("-") not in sort_keys:
         order = "id"
@@ -35,7 +35,7 @@ def gradebook(request: Request, exam_id: int) -> HttpResponse:
     shown = [record for record in records if matches(record.student.code, record.student.name)]
     per_page = max(10, min(MOST_ROWS, CELLS_PER_PAGE // len(columns)))
     paginator = Paginator(sort_by(shown, sort_keys[order.removeprefix("-")], order), per_page)
-    full = list(map(full_points, prompts))
+    full = [prompt.full_points for prompt in prompts]
     context = {
         "exam": exam,
         "prompts": prompts,

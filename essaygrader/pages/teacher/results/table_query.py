@@ -9,6 +9,7 @@ from django import forms
 from django.utils.translation import gettext_lazy as _
 
 from essaygrader.exams.models import Prompt
+from essaygrader.exams.ordering import natural
 from essaygrader.exams.rubric import Axis
 from essaygrader.marking.outcomes import Status
 from essaygrader.pages.teacher.results.listing import searcher, sort_by
@@ -41,7 +42,7 @@ def is_far(row: EssayRow, axis: Axis) -> bool:
 
 _STATUS_ORDER = {status: index for index, status in enumerate(Status)}
 SORT_KEYS: dict[str, Callable[[EssayRow, str], Any]] = {
-    "id": lambda row, key: row.student.code,
+    "id": lambda row, key: natural(row.student.code),
     "name": lambda row, key: row.student.name or None,
     "characters": lambda row, key: row.outcome.characters if row.outcome else None,
     "rater1": lambda row, key: row.marks(1).get(key),

@@ -7,6 +7,7 @@ from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_GET
 
 from essaygrader.exams.models import Exam
+from essaygrader.marking.notes import is_released
 from essaygrader.marking.visible import load_outcomes
 from essaygrader.pages.lookups import teachers_exam
 from essaygrader.pages.request import Request
@@ -31,6 +32,12 @@ def exam_exports(request: Request, exam_id: int) -> HttpResponse:
         "reviews": [
             (each, done[each.pk], written[each.pk]) for each in prompts if points[each.pk] and written[each.pk]
         ],
+        "note_count": sum(
+            not is_released(mark.comment, mark.feedback)
+            for outcome in outcomes
+            for mark in outcome.marks_for_student
+            if mark.comment.strip()
+        ),
         "hidden_count": sum(outcome.is_hidden for outcome in outcomes),
         "unfinished_count": sum(not outcome.is_settled for outcome in outcomes),
     }

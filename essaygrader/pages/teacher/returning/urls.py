@@ -1,10 +1,11 @@
 from django.urls import path
 
-from essaygrader.pages.teacher.returning import exports, key_points, sheets
+from essaygrader.pages.teacher.returning import exports, key_points, notes, sheets
 
 urlpatterns = [
     path("exams/<int:exam_id>/exports/", exports.exam_exports, name="exports"),
     path("exams/<int:exam_id>/exports/<slug:kind>.<slug:extension>", exports.download, name="download"),
     path("exams/<int:exam_id>/sheets/", sheets.sheets, name="sheets"),
+    path("exams/<int:exam_id>/notes/", notes.notes, name="notes"),
     path("prompts/<int:prompt_id>/key-points/", key_points.review_key_points, name="key_points"),
 ]

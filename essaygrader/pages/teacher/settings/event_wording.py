@@ -18,7 +18,10 @@ from essaygrader.pages.teacher.results.forms import AnswerKeyForm
 FIELDS = {field.name: field for model in (Reference, Prompt, Exam) for field in model._meta.fields}
 LABELS = {
     "scores": _("Scores"),
-    "comment": _("Comment"),
+    "comment": _("Private note"),
+    "feedback": _("Comment for the student"),
+    "remarks": _("Red pen"),
+    "saw_marks": _("Marked after seeing another mark"),
     "rater": _("Rater"),
     "reason": _("Reason"),
     "note": _("Note for raters"),
@@ -79,6 +82,8 @@ def _in_words(action: str, value: Any) -> dict[str, str]:
 def _value(name: str, field: Field | None, value: Any) -> str:
     if name == "scores":
         return " / ".join(f"{axis} {score}" for axis, score in value)
+    if name == "remarks":
+        return "\n".join(f"“{remark['quote']}” {remark['text']}" for remark in value)
     if name == "method":
         return method_label(value)
     return _text(dict(field.flatchoices).get(value, value) if field and field.choices else value)

@@ -12,6 +12,7 @@ from django.views.decorators.http import require_safe
 from essaygrader.accounts.models import User
 from essaygrader.exams.models import Exam
 from essaygrader.history.models import Action, Event
+from essaygrader.marking.sightings import note_seen
 from essaygrader.marking.visible import load_outcomes, sees_marks_of_deleted_essays
 from essaygrader.pages.lookups import teachers_exam
 from essaygrader.pages.request import Request
@@ -52,6 +53,7 @@ def history(request: Request, exam_id: int) -> HttpResponse:
 def _essays(exam: Exam, viewer: User, ids: Sequence[int]) -> tuple[set[int], set[int]]:
     """Those that still exist, and those whose marks the viewer may not see."""
     outcomes = load_outcomes(exam.prompts.all(), viewer, only=ids)
+    note_seen(viewer, outcomes)
     existing = {each.essay_id for each in outcomes}
     hidden = {each.essay_id for each in outcomes if each.is_hidden}
     if not sees_marks_of_deleted_essays(viewer, exam):

@@ -1,14 +1,17 @@
 """An exam's settings, and the ends that it can come to."""
 
+from functools import partial
 from typing import Any
 
 from django.contrib import messages
 from django.forms import model_to_dict
 from django.http import HttpResponse, QueryDict
 from django.shortcuts import redirect, render
+from django.urls import reverse
 from django.utils.translation import gettext
 from django.views.decorators.http import require_http_methods, require_POST
 
+from essaygrader.accounts.models import User
 from essaygrader.exams.models import Essay, Exam
 from essaygrader.history.models import Event
 from essaygrader.marking import lifecycle
@@ -17,6 +20,7 @@ from essaygrader.marking.policy import Right, may
 from essaygrader.pages.lookups import exam_for, teachers_exam
 from essaygrader.pages.request import Request
 from essaygrader.pages.stale import refuse_if_stale
+from essaygrader.pages.teacher.consent import change_or_ask
 from essaygrader.pages.teacher.next_steps import standings
 from essaygrader.pages.teacher.settings.forms import CopyForm, DeleteForm, SettingsForm, UnlockForm
 
@@ -25,9 +29,11 @@ from essaygrader.pages.teacher.settings.forms import CopyForm, DeleteForm, Setti
 def settings(request: Request, exam_id: int) -> HttpResponse:
     exam = teachers_exam(request, exam_id)
     form = _settings_form(request, exam, request.POST if request.method == "POST" else None)
-    if not form.is_valid():
+    if "go_back" in request.POST or not form.is_valid():
         return _page(request, exam, form=form)
-    lifecycle.change_settings(exam, request.user, **form.cleaned_data)
+    change = partial(lifecycle.change_settings, exam, request.user, **form.cleaned_data)
+    if asking := change_or_ask(request, exam, change, gettext("Marking has begun. Change the settings?")):
+        return asking
     messages.success(request, gettext("The settings are saved."))
     return redirect("teacher:settings", exam.pk)
 
@@ -35,7 +41,11 @@ def settings(request: Request, exam_id: int) -> HttpResponse:
 @require_POST
 def lock(request: Request, exam_id: int) -> HttpResponse:
     exam = teachers_exam(request, exam_id)
-    lifecycle.lock_exam(exam, request.user)
+    loose_ends = _loose_ends(exam, request.user)
+    question = gettext("Marking is not finished. Lock the exam all the same?")
+    change, back = partial(lifecycle.lock_exam, exam, request.user), reverse("teacher:settings", args=[exam.pk])
+    if asking := change_or_ask(request, exam, change, question, back=back, notes=[text for text, _url in loose_ends]):
+        return asking
     messages.success(request, gettext("The %(kind)s is locked.") % {"kind": exam.words.exam})
     return redirect("teacher:settings", exam.pk)
 
@@ -93,14 +103,32 @@ def _settings_form(request: Request, exam: Exam, data: QueryDict | None) -> Sett
     return form
 
 
+def _loose_ends(exam: Exam, teacher: User) -> list[tuple[str, str]]:
+    """What a lock would leave unfinished, each with the page to finish it on."""
+    counts = standings([exam], teacher)[0].counts
+    unfinished = counts["essays"] - counts["settled"]
+    kinds = [
+        (unfinished, gettext("Essays with no final score yet: %(count)d."), "teacher:gradebook"),
+        (
+            counts["not_uploaded"],
+            gettext("Essays that are not uploaded, which leaves their students without a total: %(count)d."),
+            "teacher:gradebook",
+        ),
+        (counts["corrected"], gettext("Essays corrected after marking: %(count)d."), "rater:disputes"),
+        (
+            counts["reconsidered"],
+            gettext("Marks on hold, or changed and not confirmed again: %(count)d. The confirmed scores count."),
+            "teacher:raters",
+        ),
+    ]
+    return [(text % {"count": count}, reverse(view, args=[exam.pk])) for count, text, view in kinds if count]
+
+
 def _page(request: Request, exam: Exam, **shown: Any) -> HttpResponse:
-    counts = standings([exam], request.user)[0].counts
     copy_title = gettext("Copy of %(title)s") % {"title": exam.title[:180]}
     context = {
         "exam": exam,
-        "unfinished": counts["essays"] - counts["settled"],
-        "corrected": counts["corrected"],
-        "not_uploaded": counts["not_uploaded"],
+        "loose_ends": _loose_ends(exam, request.user),
         "may_delete": may(request.user, Right.DELETE, exam),
         "form": _settings_form(request, exam, None),
         "unlock_form": UnlockForm(),

@@ -37,9 +37,11 @@ def check(pytest_arguments: list[str]) -> int:
     install(ROOT / "requirements-dev.txt")
     lint_imports = "from importlinter.cli import lint_imports_command; lint_imports_command()"
     checks = [["-m", "ruff", "check"], ["-m", "ruff", "format", "--check"], ["-m", "mypy"], ["-c", lint_imports]]
-    checks.append(["-m", "pytest", *pytest_arguments])
-    if not pytest_arguments:  # The tests left out here use no database, or start both kinds themselves.
-        checks.append(["-m", "pytest", "--database", "postgresql", "-m", "not processes and not models"])
+    if pytest_arguments:
+        checks.append(["-m", "pytest", *pytest_arguments])
+    else:
+        pytest = ["-m", "pytest", "--numprocesses", "2", "--dist", "loadfile"]
+        checks += [pytest, [*pytest, "--database", "postgresql", "-m", "not models"]]
     return next((status for each in checks if (status := subprocess.call([PYTHON, *each], cwd=ROOT))), 0)
 
 

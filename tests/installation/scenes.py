@@ -35,13 +35,12 @@ def start_everything(site):
 
 
 def preview_upload(site, prompt, texts):
-    """Paste a class in as its teacher. It gives a function that presses the button to import it."""
+    """Paste a class in as its teacher. It gives a function that opens the preview and presses Import."""
     teacher = Visitor(site, prompt.exam.teachers.get())
     table = "学籍番号\t回答\n" + "".join(f"U{n:04}\t{''.join(text.split())}\n" for n, text in enumerate(texts))
     start = reverse("teacher:upload", args=[prompt.exam_id], query={"prompt": prompt.pk})
     preview = teacher.post(start, {"pasted": table}).headers["Location"]
-    form = teacher.get(preview).form("form:has([name=import])")
-    return lambda: teacher.post(preview, form | {"import": ""})
+    return lambda: teacher.post(preview, teacher.get(preview).form("form:has([name=import])") | {"import": ""})
 
 
 def time_out(process):

@@ -50,9 +50,8 @@ class Slow(Quick):
         return ("stand-in",)
 
 
-def hold_import(essays=False, **kwargs):
-    if essays:  # They are written, but not yet committed.
-        pass_gate("import", [])
+def hold_import(**kwargs):
+    pass_gate("import", [])  # The essays are written, but not yet committed.
 
 
 def hold_scores(**kwargs):

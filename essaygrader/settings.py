@@ -53,6 +53,7 @@ INSTALLED_APPS = [
     "essaygrader.history",
     "essaygrader.exams",
     "essaygrader.marking",
+    "essaygrader.term",
     "essaygrader.intake",
     "essaygrader.autoscore",
     "essaygrader.results",

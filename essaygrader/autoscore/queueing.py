@@ -1,7 +1,10 @@
 """Asking for scoring to be done."""
 
+from datetime import timedelta
+
 from django.db import transaction
 from django.db.models import Exists, F, OuterRef, Q
+from django.utils import timezone
 
 from essaygrader.accounts.models import User
 from essaygrader.autoscore.models import ScoreSheet, Trial
@@ -9,6 +12,8 @@ from essaygrader.autoscore.scores import is_outdated
 from essaygrader.exams.locking import changing
 from essaygrader.exams.models import Prompt
 from essaygrader.jobs.models import Job, Queue, enqueue
+
+GATHERING = timedelta(seconds=20)
 
 
 def scoring_job(kind: Job.Kind, queue: Queue, prompt: Prompt, method: str, **more: object) -> Job:
@@ -18,6 +23,13 @@ def scoring_job(kind: Job.Kind, queue: Queue, prompt: Prompt, method: str, **mor
 def request_scoring(prompt: Prompt, method: str | None = None) -> None:
     """Bring a prompt's machine scores up to date, by its own method unless one is named."""
     enqueue([scoring_job(Job.Kind.SCORE_CLASS, Queue.QUICK, prompt, method or prompt.method)])
+
+
+def request_scoring_soon(prompt: Prompt) -> None:
+    """For changes that come in crowds, so that they share one scoring. Call it inside `changing`."""
+    if not prompt.jobs.queued().filter(kind=Job.Kind.SCORE_CLASS, method=prompt.method).exists():
+        due_at = timezone.now() + GATHERING
+        enqueue([scoring_job(Job.Kind.SCORE_CLASS, Queue.QUICK, prompt, prompt.method, due_at=due_at)])
 
 
 def score_when_measured(prompt: Prompt, method: str) -> None:

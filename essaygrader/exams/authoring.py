@@ -1,10 +1,12 @@
 """Setting an exam: creating it, and changing its reference texts and prompts."""
 
 from collections.abc import Mapping
+from datetime import datetime
 from typing import Any
 
 from django.db import transaction
 from django.db.models import Max, Model
+from django.utils import timezone
 
 from essaygrader.accounts.models import User
 from essaygrader.errors import still_there
@@ -50,8 +52,13 @@ def update(exam: Exam, row: Model, fields: Mapping[str, Any], actor: User, actio
 
 
 def _values(row: Model, names: list[str]) -> dict[str, Any]:
-    values = {name: getattr(row, name) for name in names}
-    return {name: str(value) if isinstance(value, Model) else value for name, value in values.items()}
+    return {name: _plain(getattr(row, name)) for name in names}
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, datetime):
+        return f"{timezone.localtime(value):%Y-%m-%d %H:%M}"
+    return str(value) if isinstance(value, Model) else value
 
 
 def add_reference(exam: Exam, title: str, text: str) -> Reference:

@@ -105,8 +105,8 @@ def delete_essay(essay: Essay, actor: User) -> None:
 
 
 def forget_if_unused(student_ids: Sequence[int]) -> None:
-    """A mistyped id should not linger as an absent student."""
-    Student.objects.filter(pk__in=student_ids, on_roster=False, essays=None).delete()
+    """A mistyped id should not linger as an absent student. Someone who was given a link, or excused, is no mistake."""
+    Student.objects.filter(pk__in=student_ids, on_roster=False, essays=None, link=None, excuses=None).delete()
 
 
 def use_as_model_answer(essay: Essay, wanted: bool, actor: User) -> None:

@@ -57,7 +57,7 @@ class Exam(models.Model):
 
     @property
     def words(self) -> Words:
-        return WEEKLY if self.mode == self.Mode.WEEKLY else FORMAL
+        return WEEKLY if self.is_weekly else FORMAL
 
     @property
     def id_heading(self) -> str:
@@ -69,8 +69,12 @@ class Exam(models.Model):
         return self.raters_per_essay > 1 or self.machine_reads_second
 
     @property
-    def shows_suggestions(self) -> bool:
+    def is_weekly(self) -> bool:
         return self.mode == self.Mode.WEEKLY
+
+    @property
+    def shows_suggestions(self) -> bool:
+        return self.is_weekly
 
     @property
     def teachers(self) -> models.QuerySet[User]:

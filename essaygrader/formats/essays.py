@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from datetime import datetime
 from typing import NamedTuple
 
 from essaygrader.formats import limits
@@ -14,7 +15,7 @@ from essaygrader.formats.reading import Choices, Purpose, Reading, read
 from essaygrader.formats.records import MOST_NAMES, Record
 from essaygrader.formats.sheets import Column, ColumnRole, Sheet, looks_like_id, mostly
 from essaygrader.formats.sources import Sources
-from essaygrader.formats.tables import column_letter
+from essaygrader.formats.tables import TableRow, column_letter
 from essaygrader.formats.webpage import html_text
 
 MAX_PROMPTS = 100
@@ -40,6 +41,8 @@ class Essays(NamedTuple):
     titles: list[str]
     """What the upload calls each of its prompts."""
     submissions: list[Submission]
+    rows: dict[tuple[str, str], TableRow]
+    """Where each answer stood, by student id and text."""
 
 
 def answer_columns(sheet: Sheet) -> list[Column]:
@@ -101,7 +104,7 @@ def essays_in(sources: Sources, choices: Choices, most: int | None = None) -> Es
     if len(prompts) * len(columns) > MAX_PROMPTS:
         problem = FormatError(gettext_noop("The upload has answers to more than %(limit)s prompts."), limit=MAX_PROMPTS)
         reading.questions.append(Ambiguity("prompts", problem))
-        return Essays(reading, [], [])
+        return Essays(reading, [], [], {})
     titles = [
         prompt if prompt and len(columns) == 1 else f"{prompt} {column.header}".strip()
         for prompt in prompts
@@ -112,7 +115,7 @@ def essays_in(sources: Sources, choices: Choices, most: int | None = None) -> Es
         re.fullmatch(r"(解答|回答|response) ?\d+", fold(column.header)) for column in columns
     )
     by_id: dict[str, list[Submission]] = {}
-    too_long, lost, pictures = [], [], []
+    too_long, lost, pictures, rows = [], [], [], {}
     states = sheet.having(HeaderKind.OTHER)
     for record in reading.records:
         answers = _submission_of(record, by_id.setdefault(record.student_id, []), len(titles)).answers
@@ -135,6 +138,7 @@ def essays_in(sources: Sources, choices: Choices, most: int | None = None) -> Es
             # Among other answers, the English "absent" may well be one.
             elif not ((is_absent or not text.isascii()) and _says_no_paper(text) if text else is_absent):
                 answers[start + offset] = text
+                rows[record.student_id, text] = record.sources[offset] if record.sources else record.row
     leave_out = Message(gettext_noop("Leave these out"))
     untitled = [
         column_letter(column.index)
@@ -155,7 +159,22 @@ def essays_in(sources: Sources, choices: Choices, most: int | None = None) -> Es
     if pictures:
         template = gettext_noop("The answer in %(places)s is only a picture. Transcribe it first.")
         reading.questions.append(Ambiguity("pictures", FormatError(template, places=pictures), leave_out))
-    return Essays(reading, titles, [submission for group in by_id.values() for submission in group])
+    return Essays(reading, titles, [submission for group in by_id.values() for submission in group], rows)
+
+
+def hand_in_times(essays: Essays, sources: Sources) -> dict[tuple[str, str], datetime]:
+    """By student id and text, where the upload says it beyond doubt. A file's own date does not."""
+    from essaygrader.formats.timestamps import certain_time, day_orders  # Few uploads need it.
+
+    columns = [each for each in essays.reading.columns(ColumnRole.TIME) if each.meaning is not HeaderKind.STARTED]
+    stamped = {document.path for document in sources.documents if document.hand_in and document.hand_in.time}
+    stamps = {
+        key: " ".join(row.cell(column.index) for column in columns)
+        for key, row in essays.rows.items()
+        if columns and (row.number or row.source in stamped)
+    }
+    orders = day_orders(stamps.values())
+    return {key: time for key, stamp in stamps.items() if (time := certain_time(stamp, orders))}
 
 
 def unread_prose(reading: Reading) -> list[Column]:

@@ -75,6 +75,7 @@ WORDS = {
     HeaderKind.FINISHED: (
         "タイムスタンプ|timestamp|(受験)?(完了|終了)(時刻|日時|時間)?|(提出|送信|回答|解答|更新)?(日時|時刻|日付?)"
         "|最終更新日時|completion(time|date)|completed|submitted(at|on)?|submission(time|date)|date|time|datetime"
+        "|lastmodifiedsubmission"
     ),
     HeaderKind.RATER: "(採点者|評価者|評定者|rater|marker|grader)(名|name)?",
     HeaderKind.TOTAL: (

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from essaygrader.formats import limits
@@ -42,6 +42,8 @@ class Record(NamedTuple):
     rater: str
     values: list[str]
     row: TableRow
+    sources: Sequence[TableRow] = ()
+    """Where several rows were merged, the one that each value came from."""
 
 
 def student_id(row: TableRow, columns: list[Column]) -> str:
@@ -231,10 +233,11 @@ def _by_name(records: list[Record]) -> list[list[Record]]:
 
 def _merged(records: list[Record]) -> Record:
     """A resubmission may answer only some prompts, so each value is the latest that is not blank."""
-    values = [
-        next((value for value in reversed(column) if value not in ("", "-")), column[-1])
-        for column in zip(*(record.values for record in records), strict=True)
+    latest = [
+        next((each for each in reversed(records) if each.values[index] not in ("", "-")), records[-1])
+        for index in range(len(records[0].values))
     ]
+    values = [each.values[index] for index, each in enumerate(latest)]
     last = next((each for each in reversed(records) if set(each.values) - {"", "-"}), records[-1])
     name = last.name or next((each.name for each in records if each.name), "")
-    return last._replace(name=name, values=values)
+    return last._replace(name=name, values=values, sources=[each.row for each in latest])

@@ -51,6 +51,8 @@ class RawTable:
     """Only those that hold something."""
     delimiter: str = ""
     """Given for text whose quoting may be faulty."""
+    tab: str = ""
+    """Its name in its workbook."""
 
 
 def column_letter(index: int) -> str:
@@ -143,6 +145,7 @@ def _read_workbook(file: File, budget: Budget) -> list[RawTable]:
         RawTable(
             f"{file.name} [{name}]" if len(sheets) > 1 else file.name,
             [TableRow(int(number), cells) for number, cells in rows.items() if "".join(cells).strip()],
+            tab=name,
         )
         for name, rows in sheets.items()
     ]

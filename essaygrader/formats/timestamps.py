@@ -1,4 +1,4 @@
-"""Which of a student's submissions came last."""
+"""When something was handed in, and which of a student's submissions came last."""
 
 import re
 import warnings
@@ -26,6 +26,7 @@ RESPELLINGS = (
 
 @lru_cache(maxsize=4096)
 def parse_time(text: str, *, day_first: bool = False) -> datetime | None:
+    """It has a time zone only if the text has."""
     text = fold(text[:100])
     if re.fullmatch(r"\d{5}(\.\d+)?", text):
         return EXCEL_EPOCH + timedelta(days=float(text))
@@ -34,7 +35,7 @@ def parse_time(text: str, *, day_first: bool = False) -> datetime | None:
     try:
         with warnings.catch_warnings(action="ignore"):  # About zone names such as JST, which are left out.
             time = parser.parse(text.upper(), dayfirst=day_first and not re.match(r"\d{4}", text))
-        return time.astimezone(UTC).replace(tzinfo=None) if time.tzinfo else time
+        return time.astimezone(UTC) if time.tzinfo else time
     except (ValueError, OverflowError):
         return None
 
@@ -45,6 +46,15 @@ def day_orders(times: Iterable[str]) -> list[bool]:
     return [day_first for day_first in (False, True) if all(pair[day_first] <= 12 for pair in pairs)]
 
 
+def certain_time(text: str, orders: Sequence[bool]) -> datetime | None:
+    """None unless it has a year, and reads the same in every order of day and month that is allowed."""
+    if not re.search(r"(?<!\d)20\d\d(?!\d)|(令和|r)\s*\d|^\d{5}(\.\d+)?$", fold(text[:100])):
+        return None
+    readings = {parse_time(text, day_first=day_first) for day_first in orders}
+    time = readings.pop() if len(readings) == 1 else None
+    return time if time and 2000 <= time.year < 2100 else None
+
+
 def chronological(times: Sequence[str], orders: Sequence[bool]) -> list[int] | None:
     """The indexes from the earliest time to the latest. A blank is an attempt that was never finished, and comes first.
 
@@ -53,7 +63,8 @@ def chronological(times: Sequence[str], orders: Sequence[bool]) -> list[int] | N
     given = {index: text for index, text in enumerate(times) if text.strip() not in ("", "-")}
     sequences = set()
     for day_first in orders:
-        parsed = [(time, index) for index, text in given.items() if (time := parse_time(text, day_first=day_first))]
+        read = ((parse_time(text, day_first=day_first), index) for index, text in given.items())
+        parsed = [(time.replace(tzinfo=None), index) for time, index in read if time]
         if not parsed or len(parsed) < len(given):
             return None
         sequences.add(tuple(index for _, index in sorted(parsed)))

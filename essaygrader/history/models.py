@@ -43,6 +43,12 @@ class Action(models.TextChoices):
     POINTS_CONFIRMED = "points_confirmed", _("Key points confirmed")
     NOTE_RELEASED = "note_released", _("Note released to the student")
     SECOND_RATERS_CALLED = "second_raters_called", _("Essays sent to a second rater")
+    EXCUSED = "excused", _("Absence excused")
+    EXCUSE_WITHDRAWN = "excuse_withdrawn", _("Absence no longer excused")
+    LINK_REPLACED = "link_replaced", _("Personal link replaced")
+    LINK_OPENED = "link_opened", _("Student's page opened")
+    RETURNED = "returned", _("Essays returned")
+    RETURN_WITHDRAWN = "return_withdrawn", _("Return withdrawn")
     EXPORTED = "exported", _("Exported")
 
 

@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from dataclasses import dataclass
+from datetime import datetime
 
 from django.db.models import Q
 from django.utils.translation import gettext as _
@@ -13,7 +14,7 @@ from essaygrader.exams.essays import essay_event, essay_length, keep_id_name, wr
 from essaygrader.exams.models import Essay, Exam, Prompt
 from essaygrader.exams.signals import prompt_changed
 from essaygrader.formats import limits
-from essaygrader.formats.essays import essays_in, unread_prose
+from essaygrader.formats.essays import essays_in, hand_in_times, unread_prose
 from essaygrader.formats.reading import Choices, Reading
 from essaygrader.formats.sheets import ColumnRole
 from essaygrader.formats.sources import Sources
@@ -24,6 +25,7 @@ from essaygrader.intake.preview import FIRST_ROWS, Preview, roles_named
 from essaygrader.intake.seating import seat_or_defer
 from essaygrader.intake.selects import NEW, SKIP, Select, digest, listed
 from essaygrader.intake.undo import undoable
+from essaygrader.term.handing_in import note_times
 
 BLANK, KEEP = "blank", "keep"
 
@@ -55,7 +57,9 @@ class EssayPreview(Preview):
     with_documents = True
 
     def read(self, sources: Sources, choices: Choices) -> Reading:
-        reading, self.titles, self.submissions = essays_in(sources, choices, limits.MAX_ESSAYS)
+        essays = essays_in(sources, choices, limits.MAX_ESSAYS)
+        reading, self.titles, self.submissions = essays.reading, essays.titles, essays.submissions
+        self.times = hand_in_times(essays, sources) if self.upload.exam.is_weekly else {}
         # Counted now, as other writers wait while `compare` and `store` run.
         self.lengths = {text: essay_length(text) for each in self.submissions for text in each.answers if text}
         self.lengths[""] = 0
@@ -109,6 +113,9 @@ class EssayPreview(Preview):
                 if saved.added or saved.corrected:
                     touched[prompt.pk] = prompt
             self.headings.remember({each.title: each.prompt for each in self.used if each.prompt})
+        for destination in self.used:
+            if destination.prompt and self.handed_in_at:
+                note_times(destination.prompt, destination.texts, self.handed_in_at)
         for prompt in touched.values():
             prompt_changed.send(Prompt, prompt=prompt)
         seat_or_defer(list(touched.values()), added + corrected)
@@ -123,6 +130,7 @@ class EssayPreview(Preview):
         self.identify(exam, claims, Source.PAPERS if self.reading.sheet.name else Source.FILE_NAMES)
         papers: dict[str, list[str | None]] = {}
         twice = []
+        self.handed_in_at: dict[tuple[str, str], datetime] = {}
         first_claims: dict[str, Claim] = {}
         for claim, submission in zip(claims, self.submissions, strict=True):
             if code := self.register.owners.get(claim):
@@ -131,6 +139,9 @@ class EssayPreview(Preview):
                 if first_claims.setdefault(code, claim).code != claim.code and any(map(all, pairs)):
                     twice.append(code)
                 papers[code] = [old if new is None else new or old or "" for old, new in pairs]
+                for text in filter(None, submission.answers):
+                    if at := self.times.get((claim.code, text)):
+                        self.handed_in_at[code, text] = at
         if twice:
             self.ask(_("More than one id was matched with %(ids)s.") % {"ids": listed(twice)})
         return papers

@@ -18,6 +18,7 @@ from essaygrader.history.models import Action, Event
 from essaygrader.intake.models import Heading, LastImport, Upload
 from essaygrader.intake.selects import listed
 from essaygrader.marking.models import Assignment, Decision
+from essaygrader.term.models import HandIn
 
 
 class CannotUndoError(Exception):
@@ -124,6 +125,7 @@ def undo_import(exam: Exam, import_id: str, actor: User) -> None:
             raise CannotUndoError(problem)
         spare = _spare_prompts(last)
         _restore_essays(last, actor)
+        HandIn.objects.filter(essay__prompt__exam=exam, receipt="", noted_at__gte=last.at).delete()
         for prompt in spare:
             delete_prompt(prompt, actor)
         _restore_students(last)

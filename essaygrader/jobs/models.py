@@ -115,6 +115,7 @@ class Job(models.Model):
         SCORE_CLASS = "score_class"
         MEASURE_CHUNK = "measure_chunk"
         SCORE_TRIAL = "score_trial"
+        READ_PRACTICE = "read_practice"
 
     class Priority(models.IntegerChoices):
         WATCHED = 0

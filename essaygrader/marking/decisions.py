@@ -39,6 +39,7 @@ def decide(
                 "essay_revision": essay.revision,
                 "decider_was_rater": was_rater,
                 "assisted": assisted,
+                "is_credit": False,
                 "at": timezone.now(),
             },
         )

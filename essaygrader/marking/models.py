@@ -173,6 +173,7 @@ class Decision(models.Model):
     essay_revision = models.PositiveIntegerField(null=True, help_text="The text that was decided on.")
     decider_was_rater = models.BooleanField(default=False)
     assisted = models.BooleanField(default=False, help_text="The machine's score was in view.")
+    is_credit = models.BooleanField(default=False, help_text="Given for handing in, so it says nothing of the text.")
     at = models.DateTimeField(default=timezone.now)
 
 

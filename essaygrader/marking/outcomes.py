@@ -66,6 +66,8 @@ class Outcome(TextState):
     decided_revision: int | None = None
     decider_name: str | None = None
     decision_feedback: str | None = None
+    is_credit: bool | None = None
+    """It was given full marks for being handed in. Nothing may be learnt or measured from those."""
     status: Status = Status.UNMARKED
     marks: list[Mark] = field(default_factory=list)
     """In seat order."""
@@ -156,7 +158,8 @@ class Outcome(TextState):
     @property
     def in_statistics(self) -> bool:
         """Agreement is earned only on real answers, marked with no other score in mind."""
-        return not (self.is_set_aside or self.is_model_answer or self.is_assisted or self.saw_marks or self.is_hidden)
+        is_judged = not (self.is_set_aside or self.is_model_answer or self.is_credit)
+        return is_judged and not (self.is_assisted or self.saw_marks or self.is_hidden)
 
     @property
     def corrected_since_marked(self) -> bool:

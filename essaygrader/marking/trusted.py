@@ -27,6 +27,7 @@ _COLUMNS = (
     "decision__essay_revision",
     "decision__decider_name",
     "decision__feedback",
+    "decision__is_credit",
 )
 
 

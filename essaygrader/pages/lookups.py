@@ -2,10 +2,11 @@
 
 from uuid import UUID
 
+from django.db.models import QuerySet
 from django.http import Http404
 from django.shortcuts import get_object_or_404
 
-from essaygrader.exams.models import Essay, Exam, Prompt, Reference
+from essaygrader.exams.models import Essay, Exam, Prompt, Reference, Student
 from essaygrader.marking.models import Assignment
 from essaygrader.marking.policy import Right, assignments_of, exams_where
 from essaygrader.marking.visible import essays_with_visible_marks
@@ -27,6 +28,22 @@ def teachers_reference(request: Request, reference_id: int) -> Reference:
 def teachers_prompt(request: Request, prompt_id: int) -> Prompt:
     prompts = Prompt.objects.select_related("exam")
     return get_object_or_404(prompts, pk=prompt_id, exam__in=exams_where(request.user, Right.TEACH))
+
+
+def teachers_class(request: Request, exam_id: int) -> Exam:
+    return get_object_or_404(_classes(request), pk=exam_id)
+
+
+def teachers_week(request: Request, prompt_id: int) -> Prompt:
+    return get_object_or_404(Prompt.objects.select_related("exam"), pk=prompt_id, exam__in=_classes(request))
+
+
+def teachers_student(request: Request, student_id: int) -> Student:
+    return get_object_or_404(Student, pk=student_id, exam__in=_classes(request))
+
+
+def _classes(request: Request) -> QuerySet[Exam]:
+    return exams_where(request.user, Right.TEACH).filter(mode=Exam.Mode.WEEKLY)
 
 
 def teachers_essay(request: Request, essay_id: int) -> Essay:

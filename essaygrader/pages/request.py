@@ -20,6 +20,11 @@ def require_admin(request: Request) -> None:
         raise Http404
 
 
+def can_give_links() -> bool:
+    """A student's link is printed once and used all term from anywhere, so it needs a fixed HTTPS address."""
+    return settings.PRODUCTION
+
+
 def shareable_url(request: HttpRequest, path: str) -> str:
     """A URL that works from a colleague's computer too, if the site can be reached from there."""
     host, port = split_domain_port(request.get_host())

@@ -6,5 +6,6 @@ urlpatterns = [
     path("", include("essaygrader.pages.everyone.urls")),
     path("", include("essaygrader.pages.teacher.urls")),
     path("", include("essaygrader.pages.rater.urls")),
+    path("s/", include("essaygrader.pages.student.urls")),
     path("", include("essaygrader.pages.admin.urls")),
 ]

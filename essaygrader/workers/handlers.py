@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from essaygrader.autoscore.chunks import give_up_chunks, measure_chunk
 from essaygrader.autoscore.class_scoring import score_class
+from essaygrader.autoscore.practice import read_practice
 from essaygrader.autoscore.trials import score_trial
 from essaygrader.jobs.models import Job
 
@@ -24,4 +25,5 @@ HANDLERS: dict[str, Handler] = {
     Job.Kind.SCORE_CLASS: Handler(score_class),
     Job.Kind.MEASURE_CHUNK: Handler(measure_chunk, after_failure=give_up_chunks),
     Job.Kind.SCORE_TRIAL: Handler(score_trial, changes_exam=False, retries=False),
+    Job.Kind.READ_PRACTICE: Handler(read_practice, changes_exam=False, retries=False),
 }

@@ -43,24 +43,26 @@ def stages_of(exam: Exam) -> list[Stage]:
     ]
     if not exam.shows_suggestions:
         marking.append(Page(_("The machine as second reader"), "teacher:second_reader", "call_raters"))
+    papers = [Page(_("Upload"), "teacher:upload", "preview undo_import essays essay add_essay edit_essay")]
+    results = [
+        Page(_("Gradebook"), "teacher:gradebook"),
+        Page(_("Agreement"), "teacher:agreement", "prompt_agreement methods answer_key"),
+    ]
+    returning = [Page(_("Print and export"), "teacher:exports", "sheets key_points notes")]
+    if exam.is_weekly:
+        papers.append(Page(_("Handing in"), "teacher:weeks", "week read_class"))
+        papers.append(Page(_("Personal links"), "teacher:links", "slips"))
+        results.insert(1, Page(_("Registrar's sheet"), "teacher:registrar"))
+        returning.insert(0, Page(_("Return to students"), "teacher:returns", "return_week feedback_files"))
     return [
         Stage(
             pgettext("stage", "Prepare"),
             [Page(_("Overview"), "teacher:exam", of_prompts), Page(_("Rubric"), "teacher:rubric", "prompt_rubric")],
         ),
-        Stage(
-            pgettext("stage", "Papers"),
-            [Page(_("Upload"), "teacher:upload", "preview undo_import essays essay add_essay edit_essay")],
-        ),
+        Stage(pgettext("stage", "Papers"), papers),
         Stage(pgettext("stage", "Mark"), marking),
-        Stage(
-            pgettext("stage", "Results"),
-            [
-                Page(_("Gradebook"), "teacher:gradebook"),
-                Page(_("Agreement"), "teacher:agreement", "prompt_agreement methods answer_key"),
-            ],
-        ),
-        Stage(pgettext("stage", "Return"), [Page(_("Print and export"), "teacher:exports", "sheets key_points notes")]),
+        Stage(pgettext("stage", "Results"), results),
+        Stage(pgettext("stage", "Return"), returning),
         Stage(
             pgettext("stage", "Settings"),
             [

@@ -18,6 +18,7 @@ from essaygrader.marking.models import Assignment, Rater, RaterInvitation
 from essaygrader.marking.outcomes import raters_wanted
 from essaygrader.marking.piles import piles_of
 from essaygrader.marking.visible import load_outcomes
+from essaygrader.term.models import Excuse, load_weeks
 
 _SEAT_COUNTS = {
     "awaited": Count("pk"),
@@ -61,10 +62,13 @@ class Standing:
             return self._step(_("The results are final."), _("Print and export"), "teacher:exports")
         if not self.prompts:
             return self._step(_("Start by setting a prompt."), _("Add a prompt"), "teacher:add_prompt")
-        if not self.counts["essays"]:
+        if not self.counts["essays"] and not self.counts["by_link"]:
             return self._step(_("Next, upload the students' essays."), _("Upload essays"), "teacher:upload")
         if step := self._own_work() or self._missing_essays() or self._work_of_others():
             return step
+        if self.exam.is_weekly:
+            text = _("Every essay is marked. Return them, or add the next week.")
+            return self._step(text, _("Return to students"), "teacher:returns")
         text = _("Every essay is marked. Print and export the results, then lock the exam under Settings.")
         return self._step(text, _("Print and export"), "teacher:exports")
 
@@ -92,6 +96,8 @@ class Standing:
         return None
 
     def _missing_essays(self) -> Step | None:
+        if self.exam.is_weekly:
+            return self._open_weeks()
         if prompt := next((each.prompt for each in self.prompts if not each.counts["essays"]), None):
             text = _("%(prompt)s has no essays yet.") % {"prompt": prompt.label}
             return self._step(text, _("Upload essays"), "teacher:upload", prompt=prompt.pk)
@@ -99,6 +105,18 @@ class Standing:
             text = _("Some students have no total, because their essay for %(prompt)s is not uploaded.")
             text %= {"prompt": prompt.label}
             return self._step(text, _("See who they are"), "teacher:essays", prompt, status="not_uploaded")
+        return None
+
+    def _open_weeks(self) -> Step | None:
+        for prompt, counts in self.prompts:
+            if counts["closed"]:
+                continue
+            if not (counts["essays"] or counts["by_link"]):
+                text = _("%(prompt)s has no essays yet.") % {"prompt": prompt.label}
+                return self._step(text, _("Upload essays"), "teacher:upload", prompt=prompt.pk)
+            if counts["not_uploaded"] > counts["excused"] or not counts["essays"]:
+                text = _("%(prompt)s is open, and not everyone has handed it in.") % {"prompt": prompt.label}
+                return self._step(text, _("See who they are"), "teacher:week", prompt)
         return None
 
     def _work_of_others(self) -> Step | None:
@@ -144,6 +162,8 @@ def standings(exams: Sequence[Exam], teacher: User) -> list[Standing]:
     for prompt_id in failed.values_list("prompt", flat=True):
         counts[prompt_id]["failed"] += 1
 
+    _count_weeks([prompt for prompt in prompts if prompt.exam.is_weekly], counts)
+
     raters = Counter(Rater.objects.available().filter(exam__in=exams).values_list("exam", flat=True))
     links = RaterInvitation.objects.filter(exam__in=exams, marks_essays=True, expires_at__gt=timezone.now())
     invited = Counter(links.values_list("exam", flat=True))
@@ -156,6 +176,14 @@ def standings(exams: Sequence[Exam], teacher: User) -> list[Standing]:
         )
         for exam in exams
     ]
+
+
+def _count_weeks(prompts: Sequence[Prompt], counts: dict[int, Counter[str]]) -> None:
+    for week in load_weeks(prompts):
+        counts[week.pk].update(closed=week.is_closed, by_link=week.takes_hand_ins)
+    unanswered = Excuse.objects.filter(prompt__in=prompts).exclude(student__essays__prompt=F("prompt"))
+    for prompt_id in unanswered.values_list("prompt", flat=True):
+        counts[prompt_id]["excused"] += 1
 
 
 def _count_essays(prompts: Sequence[Prompt], teacher: User) -> dict[int, Counter[str]]:

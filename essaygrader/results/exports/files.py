@@ -18,6 +18,7 @@ from essaygrader.results.exports import tables
 from essaygrader.results.exports.folder import data_folder
 
 ROWS_PER_SHEET = 1_000_000  # Excel holds little more.
+TABLE_TYPES = ("csv", "xlsx")
 CONTENT_TYPES = {
     "csv": "text/csv; charset=utf-8",
     "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet",
@@ -33,7 +34,7 @@ class Export(NamedTuple):
 
     @property
     def extensions(self) -> tuple[str, ...]:
-        return ("csv", "xlsx") if self.table else ("zip",)
+        return TABLE_TYPES if self.table else ("zip",)
 
 
 EXPORTS = {
@@ -69,18 +70,27 @@ class ExportedFile(NamedTuple):
 def export_file(exams: Sequence[Exam], export: Export, extension: str, actor: User) -> ExportedFile:
     """What this person may see of these exams. It is recorded in each one's history, even if that is locked."""
     prompts = list(Prompt.objects.filter(exam__in=exams).select_related("exam").order_by("exam_id", "number"))
-    if not export.table:
-        content = data_folder(prompts, actor)
-    elif extension == "csv":
-        content = write_csv(export.table(prompts, actor))
-    else:
-        content = _workbook(str(export.title), export.table(prompts, actor))
+    if export.table:
+        return table_file(exams, str(export.title), extension, export.table(prompts, actor), actor)
+    return recorded_file(exams, str(export.title), extension, data_folder(prompts, actor), actor)
+
+
+def table_file(exams: Sequence[Exam], title: str, extension: str, table: tables.Table, actor: User) -> ExportedFile:
+    content = write_csv(table) if extension == "csv" else _workbook(title, table)
+    return recorded_file(exams, title, extension, content, actor)
+
+
+def recorded_file(exams: Sequence[Exam], title: str, extension: str, content: bytes, actor: User) -> ExportedFile:
     source = exams[0].title if len(exams) == 1 else gettext("Several exams")
-    name = f"{_safe(source)}_{_safe(str(export.title))}_{timezone.localdate():%Y%m%d}.{extension}"
+    name = f"{safe_name(source)}_{safe_name(title)}_{timezone.localdate():%Y%m%d}.{extension}"
+    record_export(exams, name, actor)
+    return ExportedFile(name, CONTENT_TYPES[extension], content)
+
+
+def record_export(exams: Sequence[Exam], name: str, actor: User) -> None:
     Event.objects.bulk_create(
         Event(exam_id=exam.pk, actor=actor, action=Action.EXPORTED, subject=name) for exam in exams
     )
-    return ExportedFile(name, CONTENT_TYPES[extension], content)
 
 
 def _workbook(title: str, table: tables.Table) -> bytes:
@@ -91,6 +101,6 @@ def _workbook(title: str, table: tables.Table) -> bytes:
     return write_xlsx(sheets)
 
 
-def _safe(words: str) -> str:
+def safe_name(words: str) -> str:
     """Letters and digits alone, and few enough for any file system."""
     return "-".join(re.findall(r"\w+", words))[:50].strip("-") or "exam"

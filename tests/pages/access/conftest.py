@@ -15,6 +15,8 @@ def requests_of(world, client_of, client):
 
     def log_in(who):
         browser = client_of(world.people[who]) if who in world.people else client
+        if who in world.links:
+            browser.cookies["link"] = world.links[who].token
         cookies = {name: cookie.value for name, cookie in browser.cookies.items()}
 
         def request(method, url, **options):

@@ -1,9 +1,9 @@
 """Who may use each URL. A new URL needs a line here."""
 
-from tests.pages.access.world import ACCOUNTS
+from tests.pages.access.world import ACCOUNTS, OF_A_CLASS
 
 LOGGED_IN = set(ACCOUNTS)
-EVERYONE = {*LOGGED_IN, "anonymous"}
+EVERYONE = {*LOGGED_IN, "anonymous", "student", "other_student"}
 ADMIN = {"admin"}
 OWNER = {"admin", "teacher"}
 TEACHER = {*OWNER, "co_teacher"}
@@ -13,6 +13,8 @@ RULES = [
     # Whoever holds the link.
     (EVERYONE, "", "welcome reset"),
     (EVERYONE, "rater", "join"),
+    (EVERYONE, "student", "enter"),
+    ({"student"}, "student", "home week"),
     (LOGGED_IN, "", "home account"),
     (ADMIN, "admin", "accounts account make_reset_link withdraw_invitation status backup exports download demo"),
     (TEACHER | {"outside_teacher"}, "teacher", "new_exam"),
@@ -24,6 +26,7 @@ RULES = [
     (TEACHER, "teacher", "essays essay gradebook agreement prompt_agreement methods pick_method answer_key"),
     (TEACHER, "teacher", "exports download sheets key_points notes"),
     (TEACHER, "teacher", "settings lock unlock archive copy history"),
+    (TEACHER, "teacher", OF_A_CLASS),
     (OWNER, "teacher", "delete_exam"),
     (TEACHER, "rater", "decide"),
     (TEACHER | {"third_reader"}, "rater", "disputes third_reading"),

@@ -15,7 +15,7 @@ def is_sent_to_log_in(response):
 
 
 def is_refused(response):
-    return response.status_code in (404, 405) or is_sent_to_log_in(response)
+    return response.status_code in (404, 405) or is_sent_to_log_in(response) or response.get("Location") == "/s/"
 
 
 def test_every_url_has_a_stated_rule():
@@ -47,6 +47,7 @@ def test_a_deactivated_admin_is_no_one(world, requests_of):
     request = requests_of("admin")
     User.objects.filter(username="admin").update(is_active=False)
     open_to_them = {name for name in ALLOWED if not is_sent_to_log_in(request("POST", world.url(name)))}
+    open_to_them -= {"student:home", "student:week"}  # These ask for a link instead.
     assert open_to_them == {name for name, people in ALLOWED.items() if people == EVERYONE}
 
 

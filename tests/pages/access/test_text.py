@@ -29,7 +29,7 @@ def test_the_check_finds_text_that_was_not_escaped():
         assert intrusions(html)
 
 
-@pytest.mark.parametrize("who", ["admin", "teacher", "rater", "third_reader", "anonymous"])
+@pytest.mark.parametrize("who", ["admin", "teacher", "rater", "third_reader", "student", "anonymous"])
 def test_on_every_page(world, requests_of, who):
     """Each page is asked for plainly, then with markup in every field of its forms, as a query and as a POST."""
     request, faults, showing_it = requests_of(who), {}, 0

@@ -6,6 +6,7 @@ from django.urls import URLResolver, get_resolver, reverse
 
 from essaygrader.accounts.changes import issue_password_reset
 from essaygrader.accounts.models import Invitation, Role, User
+from essaygrader.autoscore.practice import request_practice
 from essaygrader.autoscore.queueing import request_trial
 from essaygrader.exams.authoring import add_member, add_reference
 from essaygrader.exams.essays import enrol, save_essays
@@ -17,7 +18,11 @@ from essaygrader.marking.allocation import add_rater
 from essaygrader.marking.anchors import pin_anchor
 from essaygrader.marking.decisions import decide, deduct
 from essaygrader.marking.models import RaterInvitation
+from essaygrader.term.links import links_of
+from essaygrader.term.returning import return_essays
+from essaygrader.term.weeks import change_week
 from tests.factories import ANSWERS, make_exam, make_prompt, make_user, rate, run_jobs
+from tests.term.helpers import mark, write
 
 MARKUP = "=\"' intruder=1></textarea><intruder>"
 ACCOUNTS = {
@@ -32,6 +37,11 @@ ACCOUNTS = {
     "assistant": Role.RATER,
     "observer": Role.RATER,
 }
+OF_A_CLASS = (
+    "weeks week close_week excuse links slips link_table replace_link try_link read_class term_table registrar "
+    "returns return_week feedback_files"
+)
+"""The teacher's pages that a formal exam lacks."""
 
 
 def routes(patterns=None, prefix=""):
@@ -68,6 +78,7 @@ class World:
         disputed = self._mark_a_class(teacher, rater, other_rater)
         for author in (teacher, admin, self.people["co_teacher"]):
             request_trial(prompt, author, answer)
+        week, self.links = self._run_a_week(texts, team)
         run_jobs()
 
         table = f"学籍番号\t氏名\t回答\n{MARKUP}\t{MARKUP}\t{answer}\n"
@@ -91,6 +102,24 @@ class World:
             "kind": "full",
             "extension": "csv",
         }
+        self.of_the_class = {"exam_id": week.exam_id, "prompt_id": week.pk, "student_id": self.links["student"].pk}
+
+    def _run_a_week(self, texts, team):
+        """A class with the same team, in which one student has practised, been marked, and revised."""
+        teacher, rater = self.people["teacher"], self.people["rater"]
+        course = make_exam(teacher, [rater], title=MARKUP, mode=Exam.Mode.WEEKLY)
+        for member in team:
+            add_member(course, member, Member.Role(member.username))
+        week = make_prompt(course, **texts)
+        hints = dict.fromkeys(week.key_points, MARKUP)
+        change_week(week, teacher, takes_hand_ins=True, most_attempts=3, practice_tries=2, hints=hints)
+        student, _other = enrol(course, {f"{MARKUP}{n}": MARKUP for n in range(2)}, on_roster=True).values()
+        for text in (MARKUP, MARKUP * 2):
+            write(week, student, text)
+            mark(week, student, 3, feedback=MARKUP, remarks=[{"start": 0, "quote": MARKUP, "text": MARKUP}])
+            return_essays(week, True, teacher)
+        request_practice(week, student, MARKUP)
+        return week, dict(zip(("student", "other_student"), links_of(course), strict=True))
 
     def _mark_a_class(self, teacher, rater, other_rater):
         students = enrol(self.exam, {f"{MARKUP}{n}": MARKUP for n in range(5)}).values()
@@ -109,4 +138,6 @@ class World:
 
     def url(self, name):
         values = self.parameters | ({"token": self.tokens[name]} if name in self.tokens else {})
+        if name.startswith("student:") or name.removeprefix("teacher:") in OF_A_CLASS.split():
+            values |= self.of_the_class
         return reverse(name, kwargs={parameter: values[parameter] for parameter in routes()[name]})

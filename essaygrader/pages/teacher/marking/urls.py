@@ -1,6 +1,6 @@
 from django.urls import path
 
-from essaygrader.pages.teacher.marking import essay_controls, raters, second_reader
+from essaygrader.pages.teacher.marking import essay_controls, raters, reading, second_reader
 
 urlpatterns = [
     path("exams/<int:exam_id>/raters/", raters.raters, name="raters"),
@@ -18,4 +18,5 @@ urlpatterns = [
     path("essays/<int:essay_id>/keep-marks/", essay_controls.keep_marks, name="keep_marks"),
     path("exams/<int:exam_id>/second-reader/", second_reader.second_reader, name="second_reader"),
     path("exams/<int:exam_id>/second-reader/call/", second_reader.call_raters, name="call_raters"),
+    path("prompts/<int:prompt_id>/read/", reading.read_class, name="read_class"),
 ]

@@ -16,20 +16,28 @@ from essaygrader.pages.lookups import teachers_exam, teachers_prompt
 from essaygrader.pages.request import Request
 from essaygrader.pages.stale import refuse_if_stale
 from essaygrader.pages.teacher.consent import change_or_ask
+from essaygrader.pages.teacher.papers.week_forms import WeekForm
 from essaygrader.pages.teacher.prepare.forms import PromptForm, TrialForm
 from essaygrader.results.key_points import load_key_points
+from essaygrader.term.models import Week
+from essaygrader.term.weeks import add_week, settings_after
 
 
 @takes_files
 def add(request: Request, exam_id: int) -> HttpResponse:
     exam = teachers_exam(request, exam_id)
     require_unlocked(exam)
-    form = PromptForm(exam, request.POST or None, request.FILES or None)
-    if form.is_valid():
-        prompt = add_prompt(exam, **form.cleaned_data)
+    last = exam.prompts.last() if exam.is_weekly else None
+    inherited = settings_after(Week.of(last)) if last else {}
+    form = PromptForm(exam, request.POST or None, request.FILES or None, initial=inherited)
+    week_form = WeekForm(request.POST or None, initial=inherited) if exam.is_weekly else None
+    if form.is_valid() and (week_form is None or week_form.is_valid()):
+        fields = form.cleaned_data
+        prompt = add_week(exam, fields, week_form.cleaned_data) if week_form else add_prompt(exam, **fields)
         messages.success(request, _("%(prompt)s was added.") % {"prompt": prompt.label})
         return redirect("teacher:add_prompt" if "another" in request.POST else "teacher:exam", exam.pk)
-    return render(request, "teacher/prepare/add_prompt.html", {"exam": exam, "form": form})
+    context = {"exam": exam, "form": form, "week_form": week_form, "last": last}
+    return render(request, "teacher/prepare/add_prompt.html", context)
 
 
 def show(request: Request, prompt_id: int) -> HttpResponse:

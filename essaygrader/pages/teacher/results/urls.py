@@ -1,6 +1,6 @@
 from django.urls import path
 
-from essaygrader.pages.teacher.results import agreement, essays, gradebook, methods
+from essaygrader.pages.teacher.results import agreement, essays, gradebook, methods, registrar, term
 
 urlpatterns = [
     path("prompts/<int:prompt_id>/essays/", essays.essay_table, name="essays"),
@@ -11,4 +11,6 @@ urlpatterns = [
     path("prompts/<int:prompt_id>/methods/", methods.methods, name="methods"),
     path("prompts/<int:prompt_id>/methods/pick/", methods.pick, name="pick_method"),
     path("prompts/<int:prompt_id>/methods/answer-key/", methods.answer_key, name="answer_key"),
+    path("exams/<int:exam_id>/term.<slug:extension>", term.download, name="term_table"),
+    path("exams/<int:exam_id>/registrar/", registrar.registrar, name="registrar"),
 ]

@@ -3,12 +3,12 @@ from collections.abc import Sequence
 
 from django.http import Http404, HttpResponse
 from django.shortcuts import render
-from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_GET
 
 from essaygrader.exams.models import Exam
 from essaygrader.marking.notes import is_released
 from essaygrader.marking.visible import load_outcomes
+from essaygrader.pages.downloads import download_of
 from essaygrader.pages.lookups import teachers_exam
 from essaygrader.pages.request import Request
 from essaygrader.results.exports.files import EXPORTS, export_file
@@ -52,6 +52,4 @@ def download(request: Request, exam_id: int, kind: str, extension: str) -> HttpR
 def attachment(request: Request, exams: Sequence[Exam], kind: str, extension: str) -> HttpResponse:
     if kind not in EXPORTS or extension not in EXPORTS[kind].extensions:
         raise Http404
-    file = export_file(exams, EXPORTS[kind], extension, request.user)
-    disposition = content_disposition_header(as_attachment=True, filename=file.name)
-    return HttpResponse(file.content, file.content_type, headers={"Content-Disposition": disposition})
+    return download_of(export_file(exams, EXPORTS[kind], extension, request.user))

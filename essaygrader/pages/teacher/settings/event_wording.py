@@ -14,10 +14,12 @@ from essaygrader.exams.rubric import MACHINE_AXES
 from essaygrader.history.models import Action, Event
 from essaygrader.pages.teacher.prepare.rubric_forms import AxisForm
 from essaygrader.pages.teacher.results.forms import AnswerKeyForm
+from essaygrader.term.models import Course, Week
 
-FIELDS = {field.name: field for model in (Reference, Prompt, Exam) for field in model._meta.fields}
+FIELDS = {field.name: field for model in (Course, Week, Reference, Prompt, Exam) for field in model._meta.fields}
 LABELS = {
     "scores": _("Scores"),
+    "essays": _("Essays"),
     "comment": _("Private note"),
     "feedback": _("Comment for the student"),
     "remarks": _("Red pen"),
@@ -115,6 +117,8 @@ def _text(value: Any) -> str:
         return gettext("Yes") if value else gettext("No")
     if isinstance(value, float):
         return f"{value:g}"
+    if isinstance(value, dict):
+        return "\n".join(f"{key}: {_text(each)}" for key, each in value.items())
     if isinstance(value, list):
         return "\n".join(", ".join(item) if isinstance(item, list) else _text(item) for item in value)
     return "" if value is None else str(value)

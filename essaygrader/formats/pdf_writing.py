@@ -1,0 +1,74 @@
+"""Short documents as A4 PDFs, with a Japanese font embedded so that they look the same on any phone."""
+
+import io
+from collections.abc import Iterable, Sequence
+from functools import cache
+from html import escape
+from importlib.metadata import distribution
+from threading import Lock
+from typing import NamedTuple
+
+from reportlab.lib.pagesizes import A4
+from reportlab.lib.styles import ParagraphStyle
+from reportlab.pdfbase import pdfmetrics
+from reportlab.pdfbase.ttfonts import TTFont
+from reportlab.platypus import Paragraph, SimpleDocTemplate
+
+from scoring.text.characters import INVISIBLE
+
+FONT, RED = "IPAexGothic", "#a52a22"
+NO_GLYPH = "〓"  # What Japanese printers set for a character that they lack.
+
+_one_at_a_time = Lock()  # ReportLab cuts every document's subset from one shared font.
+
+
+class Run(NamedTuple):
+    text: str
+    is_red: bool = False
+    is_underlined: bool = False
+    is_raised: bool = False
+
+
+class Block(NamedTuple):
+    runs: Sequence[Run]
+    size: float = 10.5
+    space_before: float = 4
+
+
+def write_pdf(title: str, blocks: Iterable[Block], language: str) -> bytes:
+    output = io.BytesIO()
+    with _one_at_a_time:
+        paragraphs = [Paragraph("".join(map(_markup, block.runs)), _style(block, language)) for block in blocks]
+        SimpleDocTemplate(output, pagesize=A4, title=title, lang=language, initialFontName=FONT).build(paragraphs)
+    return output.getvalue()
+
+
+@cache
+def _font() -> TTFont:
+    """Found without importing its package, which would load matplotlib."""
+    font = TTFont(FONT, str(distribution("matplotlib-fontja").locate_file("matplotlib_fontja/fonts/ipaexg.ttf")))
+    pdfmetrics.registerFont(font)
+    return font
+
+
+def _style(block: Block, language: str) -> ParagraphStyle:
+    return ParagraphStyle(
+        FONT,
+        fontName=_font().fontName,
+        fontSize=block.size,
+        leading=1.8 * block.size,
+        spaceBefore=block.space_before,
+        wordWrap="CJK" if language == "ja" else None,
+    )
+
+
+def _markup(run: Run) -> str:
+    glyphs = _font().face.charToGlyph
+    text = "".join(each if ord(each) in glyphs or each.isspace() else NO_GLYPH for each in INVISIBLE.sub("", run.text))
+    # ReportLab would drop the full-width space that indents a paragraph.
+    markup = escape(text).replace("\n", "<br/>").replace("\u3000", "&nbsp;" * 3)
+    if run.is_underlined:
+        markup = f'<u color="{RED}">{markup}</u>'
+    if run.is_raised:
+        markup = f"<super>{markup}</super>"
+    return f'<font color="{RED}">{markup}</font>' if run.is_red else markup

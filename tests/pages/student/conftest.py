@@ -1,0 +1,1 @@
+from tests.term.fixtures import course, students, week  # noqa: F401

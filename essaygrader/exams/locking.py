@@ -21,12 +21,18 @@ def require_unlocked(exam: Exam) -> None:
 
 
 @contextmanager
-def changing(exam_id: int) -> Iterator[Exam]:
+def holding(exam_id: int) -> Iterator[Exam]:
     """A transaction in which nothing else changes this exam. It gives the exam as it is now.
 
     Holding the exam's row makes PostgreSQL take one writer at a time, as SQLite does.
     """
     with transaction.atomic():
-        exam = still_there(Exam.objects.select_for_update(no_key=True), pk=exam_id)
+        yield still_there(Exam.objects.select_for_update(no_key=True), pk=exam_id)
+
+
+@contextmanager
+def changing(exam_id: int) -> Iterator[Exam]:
+    """The same, for all that a lock forbids: whatever touches essays, marks or how they are scored."""
+    with holding(exam_id) as exam:
         require_unlocked(exam)
         yield exam

@@ -14,6 +14,8 @@ from essaygrader.exams.scheme import TICKS, TOTAL, Scheme
 from essaygrader.exams.words import FORMAL, WEEKLY, Words
 from essaygrader.formats.limits import MAX_ID_CHARACTERS, MAX_NAME_CHARACTERS
 
+MOST_RATERS = 4
+
 
 class Exam(models.Model):
     class Mode(models.TextChoices):
@@ -31,7 +33,9 @@ class Exam(models.Model):
     id_name = models.CharField(_("What the id is called"), max_length=30, blank=True)
     rubric = models.JSONField(default=list)
     blind = models.BooleanField(_("Hide students' names and ids from raters"), default=True)
-    raters_per_essay = models.PositiveSmallIntegerField(_("Raters per essay"), choices=[(1, "1"), (2, "2")], default=2)
+    raters_per_essay = models.PositiveSmallIntegerField(
+        _("Raters per essay"), choices=[(n, str(n)) for n in range(1, MOST_RATERS + 1)], default=2
+    )
     dispute_gap = models.PositiveSmallIntegerField(
         _("Gap that calls a third reader"), default=2, validators=[MinValueValidator(1)]
     )
@@ -40,6 +44,7 @@ class Exam(models.Model):
     audit_percent = models.PositiveSmallIntegerField(
         _("Share read twice at random (percent)"), default=10, validators=[MinValueValidator(1), MaxValueValidator(100)]
     )
+    is_calibrating = models.BooleanField(default=False, help_text="Only calibration papers are shared out.")
     is_demo = models.BooleanField(default=False)
     is_archived = models.BooleanField(default=False)
     locked_at = models.DateTimeField(null=True, blank=True)
@@ -206,6 +211,7 @@ class Student(models.Model):
     code = models.CharField(_("Student ID"), max_length=MAX_ID_CHARACTERS)
     name = models.CharField(_("Name"), max_length=MAX_NAME_CHARACTERS, blank=True)
     on_roster = models.BooleanField(default=False)
+    details = models.JSONField(default=dict, help_text="The roster's further columns, by heading. No rater sees them.")
 
     class Meta:
         ordering = ["code"]

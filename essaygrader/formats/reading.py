@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 
 from essaygrader.formats import limits
 from essaygrader.formats.errors import FormatError, Message, gettext_noop
-from essaygrader.formats.headers import HeaderKind, simplify
+from essaygrader.formats.headers import HeaderKind, fold, simplify
 from essaygrader.formats.questions import Ambiguity
 from essaygrader.formats.records import Record, no_students, read_records, student_id
 from essaygrader.formats.sheets import (
@@ -22,6 +22,10 @@ from essaygrader.formats.sheets import (
 from essaygrader.formats.sources import Sources
 from essaygrader.formats.student_files import sheet_of
 
+PERSONAL = re.compile(
+    r"生年月日|誕生|年齢|性別|住所|郵便|〒|電話|連絡|保護者|パスワード|備考|メモ|配慮|障[害が]|国籍"
+    r"|birth|\b(age|sex|tel)\b|gender|address|post(al)? ?code|phone|password|note|remark|nationality"
+)
 EXAMPLE_SHEET = re.compile(r"\[[^\[]*(例|見本|サンプル|example|sample)[^\[]*\]$", re.IGNORECASE)
 
 
@@ -37,9 +41,10 @@ class Purpose:
     tells_apart: bool = False
     """Whether rows with one id and different names stay apart, for the caller to ask whose each is."""
     most_essays: int | None = None
+    keeps_details: bool = False
 
 
-ROSTER = Purpose(lambda sheet: [], tells_apart=True)
+ROSTER = Purpose(lambda sheet: [], tells_apart=True, keeps_details=True)
 
 
 @dataclass(frozen=True)
@@ -172,6 +177,14 @@ def _join(sheets: list[Sheet]) -> Sheet | None:
     return replace(sheets[0], name=" + ".join(sheet.name for sheet in sheets), columns=columns, rows=rows)
 
 
+def _detail_columns(sheet: Sheet) -> list[Column]:
+    """What is personal, and of no use in marking, is kept only if the teacher asks for it."""
+    useless = (HeaderKind.SERIAL, HeaderKind.EMAIL, HeaderKind.ACCOUNT, HeaderKind.MEMBERSHIP)
+    named = [column for column in sheet.columns if column.header and column.sample and column.meaning not in useless]
+    short = [column for column in named if max(map(len, column.sample)) <= limits.MAX_DETAIL_CHARACTERS]
+    return [column for column in short if not PERSONAL.search(fold(column.header))][: limits.MAX_DETAILS]
+
+
 def _guess_roles(reading: Reading, purpose: Purpose) -> None:
     sheet = reading.sheet
     ids, names = id_columns(sheet), name_columns(sheet)
@@ -188,7 +201,9 @@ def _guess_roles(reading: Reading, purpose: Purpose) -> None:
         reading.questions.append(Ambiguity("guessed", problem, offer))
 
     values = purpose.value_columns(sheet)
+    details = _detail_columns(sheet) if purpose.keeps_details else []
     found = [
+        (ColumnRole.DETAIL, details),
         *((role, sheet.first_filled(meaning)) for meaning, role in purpose.keys.items()),
         (ColumnRole.TIME, sheet.first_filled(HeaderKind.FINISHED, HeaderKind.STARTED)),
         (ColumnRole.VALUE, values),

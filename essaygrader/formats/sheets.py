@@ -37,6 +37,8 @@ class ColumnRole(StrEnum):
     RATER = "rater"
     VALUE = "value"
     """An answer, or a score."""
+    DETAIL = "detail"
+    """A roster's further column, such as the department applied for."""
 
 
 @dataclass

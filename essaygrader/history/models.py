@@ -49,6 +49,14 @@ class Action(models.TextChoices):
     LINK_OPENED = "link_opened", _("Student's page opened")
     RETURNED = "returned", _("Essays returned")
     RETURN_WITHDRAWN = "return_withdrawn", _("Return withdrawn")
+    TEAM_CHANGED = "team_changed", _("Role changed")
+    CALIBRATION_ADDED = "calibration_added", _("Chosen for calibration")
+    CALIBRATION_REMOVED = "calibration_removed", _("Taken out of the calibration")
+    MARKING_OPENED = "marking_opened", _("Marking opened after calibration")
+    CUT_OFF_CHANGED = "cut_off_changed", _("Cut-off changed")
+    REFERRED = "referred", _("Sent to a further reading")
+    REFERRAL_CALLED_OFF = "referral_called_off", _("Further reading called off")
+    DISCLOSED = "disclosed", _("Scores disclosed")
     EXPORTED = "exported", _("Exported")
 
 

@@ -33,6 +33,7 @@ ROLE_NAMES = {
     ColumnRole.TIME: gettext_lazy("Time submitted"),
     ColumnRole.PROMPT: gettext_lazy("Which prompt"),
     ColumnRole.RATER: gettext_lazy("Which rater"),
+    ColumnRole.DETAIL: gettext_lazy("Keep, to group results"),
 }
 PARTS_OF_A_FILE = {
     HeaderKind.STUDENT_ID: gettext_lazy("Number in the file name"),

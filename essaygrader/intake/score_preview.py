@@ -22,10 +22,11 @@ from essaygrader.intake.identity import Claim, Source
 from essaygrader.intake.preview import FIRST_ROWS, Preview, roles_named
 from essaygrader.intake.selects import SKIP, Select, digest, listed
 from essaygrader.marking.models import Assignment
+from essaygrader.marking.outcomes import every_seat
 from essaygrader.marking.paper_scores import enter_paper_marks, plan_paper_marks
 
 MAX_SERIES = 600
-SEAT = re.compile(r"(?:採点者|評価者|rater|marker)[ _]?([12])(?!\d)")
+SEAT = re.compile(r"(?:採点者|評価者|rater|marker)[ _]?([1-4])(?!\d)")
 USUAL_NAMES = {"comprehension": "理解", "logic": "論理", "validity": "妥当", "writing": "文[書章]", "overall": "総合"}
 
 
@@ -81,7 +82,9 @@ class ScorePreview(Preview):
             return []
         axes = {key: f"{prompt.label} {axis.name}" for key, (prompt, axis) in self.targets.items()}
         axes = {"": _("Choose…"), **axes, SKIP: _("Do not import")}
-        seats = {f"seat-{seat}": _("Each essay's rater %(seat)s") % {"seat": seat} for seat in (1, 2)}
+        seats = {
+            f"seat-{seat}": _("Each essay's rater %(seat)s") % {"seat": seat} for seat in every_seat(self.upload.exam)
+        }
         raters = {"": _("Choose…"), **{str(pk): str(user) for pk, user in self.raters.items()}, **seats}
         series = []
         for prompt, rater, column, records in found:

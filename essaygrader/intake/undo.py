@@ -27,7 +27,7 @@ class CannotUndoError(Exception):
 
 class Snapshot(NamedTuple):
     students: dict[int, list[Any]]
-    """Each one's id, name and whether they are on the roster."""
+    """Each one's id, name, whether they are on the roster, and its further columns."""
     essays: dict[int, list[Any]]
     """Each one's prompt, student and revision, and whether its text is checked."""
     prompts: set[int]
@@ -37,7 +37,7 @@ class Snapshot(NamedTuple):
     @classmethod
     def of(cls, exam: Exam) -> "Snapshot":
         return cls(
-            {pk: rest for pk, *rest in exam.students.values_list("pk", "code", "name", "on_roster")},
+            {pk: rest for pk, *rest in exam.students.values_list("pk", "code", "name", "on_roster", "details")},
             _states(exam.pk),
             set(exam.prompts.values_list("pk", flat=True)),
             list(Heading.objects.filter(prompt__exam=exam).values_list("prompt", "wording")),
@@ -100,7 +100,7 @@ def obstacle(last: LastImport) -> str:
         *essays.filter(decision__essay_revision=F("revision")).values_list("pk", flat=True),
     }
     in_use = Q(is_model_answer=True)
-    for relation in ("mark_revisions", "decision", "deduction", "anchors", "confirmed_points"):
+    for relation in ("mark_revisions", "decision", "deduction", "anchors", "calibration", "confirmed_points"):
         in_use |= Q(**{f"{relation}__isnull": False})
     marked |= added.intersection(essays.filter(in_use).values_list("pk", flat=True))
     if found := sorted(marked & left.keys()):
@@ -186,13 +186,15 @@ def _restore_students(last: LastImport) -> None:
     restored, added = [], []
     for pk, before, after in last.students:
         now = students.get(pk)
-        if (now and [now.code, now.name, now.on_roster]) != after:
+        if (now and [now.code, now.name, now.on_roster, now.details]) != after:
             continue
-        code, name, on_roster = before or (*after[:2], False)
+        code, name, on_roster, details = before or (*after[:2], False, {})
         if not before:
             added.append(pk)
         if (now and now.code == code) or code not in taken:
-            restored.append(Student(pk=pk, exam_id=last.exam_id, code=code, name=name, on_roster=on_roster))
-    fields = ["code", "name", "on_roster"]
+            restored.append(
+                Student(pk=pk, exam_id=last.exam_id, code=code, name=name, on_roster=on_roster, details=details)
+            )
+    fields = ["code", "name", "on_roster", "details"]
     Student.objects.bulk_create(restored, update_conflicts=True, unique_fields=["id"], update_fields=fields)
     forget_if_unused(added)

@@ -30,6 +30,8 @@ def allocate_new_essays(prompt: Prompt, essays: bool = False, **kwargs: Any) -> 
 def allocate(prompt: Prompt, most: int | None = None) -> int:
     """Give every empty seat to whoever has the fewest of this prompt's essays. A decided essay needs no one.
 
+    During a calibration, its papers go to every rater, and the other essays wait.
+
     Someone who has seen an essay's marks gets it only if no one else can.
     It says how many essays it gave raters to, and stops at `most`.
     """
@@ -47,6 +49,8 @@ def allocate(prompt: Prompt, most: int | None = None) -> int:
             seated[essay][seat] = rater
             load[rater] += 1
         undecided = prompt.essays.written().filter(decision__scores__isnull=True)
+        if exam.is_calibrating:
+            undecided = undecided.filter(calibration__is_in_use=True)
         essays = list(undecided.order_by("pk").values_list("pk", "second_reading__is_needed"))
         # Half-seated essays leave the least choice, so they go first.
         essays.sort(key=lambda essay: -len(seated[essay[0]]))
@@ -57,10 +61,9 @@ def allocate(prompt: Prompt, most: int | None = None) -> int:
             if served == most:
                 break
             taken = seated[essay]
-            empty = [seat for seat in (1, 2) if seat not in taken][
-                : max(0, raters_needed(exam, second_needed) - len(taken))
-            ]
-            free = (rater for rater in raters if rater not in taken.values())
+            free = [rater for rater in raters if rater not in taken.values()]
+            wanted = len(taken) + len(free) if exam.is_calibrating else raters_needed(exam, second_needed)
+            empty = [seat for seat in range(1, wanted + 1) if seat not in taken][: max(0, wanted - len(taken))]
             ranks = {rater: ((rater, essay) in seen, load[rater], draw.random()) for rater in free if empty}
             chosen = heapq.nsmallest(len(empty), ranks, key=ranks.__getitem__)
             load.update(chosen)

@@ -29,8 +29,8 @@ def change_settings(exam: Exam, actor: User, **fields: Any) -> None:
     with changing(exam.pk) as exam:
         changed = update(exam, exam, fields, actor, Action.EXAM_CHANGED)
         if "raters_per_essay" in changed:
-            if fields["raters_per_essay"] == 1:
-                # An essay must not go on waiting for a second rater who has only looked at it.
+            if fields["raters_per_essay"] < exam.raters_per_essay:
+                # An essay must not go on waiting for a further rater who has only looked at it.
                 Assignment.objects.filter(essay__prompt__exam=exam, draft__isnull=True).unconfirmed().delete()
             reallocate(exam)
         if "language" in changed:
@@ -62,7 +62,7 @@ def archive_exam(exam: Exam, actor: User, wanted: bool) -> None:
 @transaction.atomic
 def copy_exam(exam: Exam, actor: User, title: str, with_roster: bool = False, with_raters: bool = False) -> Exam:
     """Its team, settings, rubrics, reference texts and prompts. No essay or mark comes along."""
-    copy = _duplicate(exam, title=title, is_demo=False, is_archived=False, locked_at=None)
+    copy = _duplicate(exam, title=title, is_demo=False, is_archived=False, is_calibrating=False, locked_at=None)
     copy.save()
     add_member(copy, actor, Member.Role.OWNER)
     if not exam.is_demo:  # The demo's accounts have printed passwords, and must not reach a real exam.

@@ -90,14 +90,14 @@ def confirm_marks(prompt: Prompt, marks: Sequence[NewMark], actor: User) -> None
 
 def seat_first_readers_first(prompt: Prompt) -> None:
     """Where one reading may be enough, whoever marks first is rater 1, whichever seat they were given."""
-    if prompt.exam.raters_per_essay == 2 and not prompt.exam.machine_reads_second:
+    if prompt.exam.raters_per_essay > 1 and not prompt.exam.machine_reads_second:
         return
     seats = Assignment.objects.filter(essay__prompt=prompt)
     only_second = seats.confirmed().filter(seat=2).exclude(essay__in=seats.confirmed().filter(seat=1).values("essay"))
     if essays := list(only_second.values_list("essay", flat=True)):
         swapped = Assignment.objects.filter(essay__in=essays)
-        swapped.update(seat=F("seat") + 2)  # No two may share a seat, even for a moment.
-        swapped.update(seat=5 - F("seat"))
+        swapped.filter(seat__lte=2).update(seat=F("seat") + 1000)  # No two may share a seat, even for a moment.
+        swapped.filter(seat__gt=1000).update(seat=1003 - F("seat"))
 
 
 def _take_off_shelf(prompt: Prompt, seats: Sequence[Assignment]) -> dict[tuple[int, int], Scores]:

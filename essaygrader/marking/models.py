@@ -6,7 +6,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from essaygrader.accounts.models import OneTimeLink, User
-from essaygrader.exams.models import Essay, Exam, Prompt
+from essaygrader.exams.models import Essay, Exam, Member, Prompt
 
 
 class RaterQuerySet(models.QuerySet["Rater"]):
@@ -38,8 +38,17 @@ class RaterInvitation(OneTimeLink):
 
     exam = models.ForeignKey(Exam, on_delete=models.CASCADE, related_name="rater_invitations")
     inviter = models.ForeignKey(User, on_delete=models.CASCADE, related_name="+")
+    role = models.CharField(max_length=10, choices=Member.Role, blank=True, help_text="Empty for a rater's link.")
     marks_essays = models.BooleanField(default=True)
     settles_disputes = models.BooleanField(default=False)
+
+    @property
+    def has_duties(self) -> bool:
+        return self.marks_essays or self.settles_disputes
+
+    @property
+    def purpose(self) -> str:
+        return self.get_role_display() or str(_("Rater") if self.marks_essays else _("Third reader"))
 
 
 def label_of(token: uuid.UUID) -> str:
@@ -193,6 +202,20 @@ class Anchor(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["essay", "axis"], name="one_level_per_axis")]
+
+
+class CalibrationPaper(models.Model):
+    """An essay that every rater marks on trial."""
+
+    essay = models.OneToOneField(Essay, on_delete=models.CASCADE, related_name="calibration")
+    is_in_use = models.BooleanField(default=True, help_text="Until marking opens, its seats hold trial marks.")
+    cells = models.JSONField(default=list, help_text="From then on: the trial marks and the agreed scores.")
+
+
+class Referral(models.Model):
+    """An essay that needs a third reading although its raters agree."""
+
+    essay = models.OneToOneField(Essay, on_delete=models.CASCADE, related_name="referral")
 
 
 class Phrase(models.Model):

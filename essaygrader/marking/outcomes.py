@@ -10,7 +10,7 @@ from django.utils.translation import gettext_lazy as _
 from essaygrader.exams.models import Exam, Prompt, TextState
 from essaygrader.exams.rubric import Axis, Scores
 from essaygrader.exams.scheme import TOTAL
-from essaygrader.marking.points import parts_of
+from essaygrader.marking.points import earned, parts_of
 from scoring.agreement import round_half_up
 
 
@@ -68,9 +68,14 @@ class Outcome(TextState):
     decision_feedback: str | None = None
     is_credit: bool | None = None
     """It was given full marks for being handed in. Nothing may be learnt or measured from those."""
+    referral_id: int | None = None
+    is_trial: bool | None = None
+    """It is a paper of the calibration that is under way."""
     status: Status = Status.UNMARKED
     marks: list[Mark] = field(default_factory=list)
     """In seat order."""
+    trial_marks: list[Mark] = field(default_factory=list)
+    """Those of a calibration. They count for nothing."""
     awaited: list[int] = field(default_factory=list)
     """The raters who have a seat at it, and no confirmed mark."""
     shows_machine_score: bool = True
@@ -85,8 +90,7 @@ class Outcome(TextState):
         """The decision, else the mean of however many marks there are."""
         if self.decided or not self.marks:
             return self.decided or {}
-        first, last = self.marks[0].scores, self.marks[-1].scores
-        return {key: (score + last[key]) / 2 for key, score in first.items()}
+        return _mean_of([mark.scores for mark in self.marks])
 
     @property
     def means(self) -> Mapping[str, float]:
@@ -103,8 +107,7 @@ class Outcome(TextState):
         if self.status is not Status.FINAL:
             return {}
         counted = [self.decided] if self.decided else [mark.scores for mark in self.marks]
-        each = [parts_of(self.prompt, scores) for scores in counted]
-        return {key: (points + each[-1][key]) / 2 for key, points in each[0].items()}
+        return _mean_of([parts_of(self.prompt, scores) for scores in counted])
 
     @property
     def points(self) -> float | None:
@@ -113,6 +116,18 @@ class Outcome(TextState):
             return 0
         parts = self.parts
         return max(0, sum(parts.values()) - (self.deduction or 0)) if parts else None
+
+    def points_by(self, mark: Mark) -> float:
+        """What it would earn if this rater alone were believed."""
+        return max(0, earned(self.prompt, mark.scores) - (self.deduction or 0))
+
+    @property
+    def can_be_referred(self) -> bool:
+        return self.status is Status.FINAL and not self.decided
+
+    @property
+    def awaits_further_reading(self) -> bool:
+        return bool(self.referral_id) and self.status is Status.DISPUTED
 
     @property
     def marks_for_student(self) -> list[Mark]:
@@ -168,6 +183,10 @@ class Outcome(TextState):
         return any(mark.essay_revision < self.revision for mark in self.marks)
 
 
+def _mean_of(each: Sequence[Mapping[str, float]]) -> dict[str, float]:
+    return {key: sum([one[key] for one in each]) / len(each) for key in each[0]}
+
+
 def total_points(outcomes: Sequence[Outcome], prompts: Sequence[Prompt]) -> float | None:
     """One student's total. There is none while an essay or a mark is missing."""
     points = [points for outcome in outcomes if (points := outcome.points) is not None]
@@ -179,18 +198,33 @@ def raters_wanted(exam: Exam) -> int:
     return 2 if exam.machine_reads_second else exam.raters_per_essay
 
 
+def every_seat(exam: Exam) -> range:
+    """An exam with one rater can still be given a second mark, from paper."""
+    return range(1, max(2, exam.raters_per_essay) + 1)
+
+
 def raters_needed(exam: Exam, second_needed: bool | None) -> int:
     if second_needed is None:
         return 1 if exam.machine_reads_second else exam.raters_per_essay
     return 2 if second_needed else 1
 
 
-def apart(prompt: Prompt, first: Scores, second: Scores) -> list[Axis]:
-    """The axes on which two marks differ enough for a third reading. A scheme is compared on the total."""
+def apart(prompt: Prompt, *marks: Scores) -> list[Axis]:
+    """The axes on which the highest and lowest marks differ enough for a third reading.
+
+    A scheme is compared on the total.
+    """
+    if len(marks) < 2:
+        return []
+
+    def spread(key: str) -> float:
+        scores = [each[key] for each in marks]
+        return round(max(scores) - min(scores), 6)
+
     gap, scheme = prompt.exam.dispute_gap, prompt.scheme
-    found = [axis for axis in prompt.rubric_axes if abs(first[axis.key] - second[axis.key]) >= gap]
-    is_compared = scheme.key_points or any(first[each.key] != second[each.key] for each in scheme.penalties)
-    if is_compared and round(abs(first[TOTAL] - second[TOTAL]), 6) >= (scheme.gap or gap):
+    found = [axis for axis in prompt.rubric_axes if spread(axis.key) >= gap]
+    is_compared = scheme.key_points or any(spread(each.key) for each in scheme.penalties)
+    if is_compared and spread(TOTAL) >= (scheme.gap or gap):
         found.append(prompt.total_axis)
     return found
 
@@ -205,9 +239,8 @@ def status_of(outcome: Outcome) -> Status:
         return Status.UNMARKED
     if outcome.decider_id and not mark_awaited:
         return Status.DISPUTED  # A reopened decision must not quietly give way to the mean that it replaced.
-    if len(marks) == 2:
-        return Status.DISPUTED if apart(outcome.prompt, marks[0].scores, marks[1].scores) else Status.FINAL
-    machine_awaited = exam.machine_reads_second and outcome.second_needed is None
-    if mark_awaited or machine_awaited or raters_needed(exam, outcome.second_needed) == 2:
+    machine_awaited = len(marks) == 1 and exam.machine_reads_second and outcome.second_needed is None
+    if mark_awaited or machine_awaited or len(marks) < raters_needed(exam, outcome.second_needed):
         return Status.IN_PROGRESS
-    return Status.FINAL
+    is_disputed = outcome.referral_id or apart(outcome.prompt, *(mark.scores for mark in marks))
+    return Status.DISPUTED if is_disputed else Status.FINAL

@@ -10,6 +10,7 @@ from essaygrader.exams.models import Essay, Exam
 from essaygrader.exams.rubric import Scores
 from essaygrader.marking.marks import NewMark, confirm_marks
 from essaygrader.marking.models import Assignment
+from essaygrader.marking.outcomes import every_seat
 from essaygrader.marking.points import departures
 from essaygrader.marking.visible import essays_with_visible_marks
 
@@ -41,7 +42,7 @@ def plan_paper_marks(exam: Exam, marks: Mapping[Essay, Mapping[int, Scores]], vi
             assignment = next((each for each in taken.values() if each.rater_id == rater_id), None)
             if assignment is None:
                 idle = [seat for seat, each in taken.items() if _is_idle(each) and each.rater_id not in by_rater]
-                seat = next(iter(sorted(idle) + [seat for seat in (1, 2) if seat not in taken]), None)
+                seat = next(iter(sorted(idle) + [seat for seat in every_seat(exam) if seat not in taken]), None)
                 if seat is None:
                     plan.seatless.append(essay)
                     continue

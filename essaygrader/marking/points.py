@@ -17,12 +17,16 @@ def parts_of(prompt: Prompt, scores: Scores) -> dict[str, float]:
     return parts
 
 
+def earned(prompt: Prompt, scores: Scores) -> float:
+    return sum(parts_of(prompt, scores).values())
+
+
 def completed(prompt: Prompt, scores: Scores, presets: Scores) -> Scores:
     """Stored scores as pages read them: under a scheme, with every penalty's count and the total."""
     if not prompt.scheme:
         return scores
     scores = presets | scores
-    total: dict = {TOTAL: round(sum(parts_of(prompt, scores).values()), 8)}
+    total: dict = {TOTAL: round(earned(prompt, scores), 8)}
     return scores | total
 
 

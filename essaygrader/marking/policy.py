@@ -29,7 +29,10 @@ class ExamRole(Enum):
 class Right(Enum):
     TEACH = auto()
     """Set the exam, organise its marking, and read and give out all of its results."""
-    DELETE = auto()
+    OWN = auto()
+    """Delete the exam, or hand it over."""
+    HANDLE_PAPERS = auto()
+    """Import essays and the roster, and correct their texts."""
     MARK = auto()
     SETTLE_DISPUTES = auto()
     KNOW_STUDENTS = auto()
@@ -37,11 +40,11 @@ class Right(Enum):
     READ_FINAL_SCORES = auto()
 
 
-_TEACHING = {Right.TEACH, Right.SETTLE_DISPUTES, Right.KNOW_STUDENTS, Right.READ_FINAL_SCORES}
+_TEACHING = {Right.TEACH, Right.HANDLE_PAPERS, Right.SETTLE_DISPUTES, Right.KNOW_STUDENTS, Right.READ_FINAL_SCORES}
 RIGHTS = {
-    ExamRole.OWNER: _TEACHING | {Right.DELETE},
+    ExamRole.OWNER: _TEACHING | {Right.OWN},
     ExamRole.CO_TEACHER: _TEACHING,
-    ExamRole.ASSISTANT: {Right.KNOW_STUDENTS},
+    ExamRole.ASSISTANT: {Right.HANDLE_PAPERS, Right.KNOW_STUDENTS},
     ExamRole.RATER: {Right.MARK},
     ExamRole.THIRD_READER: {Right.SETTLE_DISPUTES},
     ExamRole.OBSERVER: {Right.KNOW_STUDENTS, Right.READ_FINAL_SCORES},
@@ -104,9 +107,10 @@ class Viewer:
         exam = outcome.prompt.exam
         if Right.MARK not in self.rights or exam.locked_at or outcome.status is Status.BLANK:
             return False
-        if any(mark.rater_id == self.user_id for mark in outcome.marks):
+        marks = outcome.marks or outcome.trial_marks
+        if any(mark.rater_id == self.user_id for mark in marks):
             return False
-        if exam.shows_suggestions and not (outcome.marks or outcome.decided):
+        if exam.shows_suggestions and not (marks or outcome.decided):
             return False  # Nothing to hide: here the machine's score is meant to be seen.
         return self.user_id in outcome.awaited or outcome.status in (Status.UNMARKED, Status.IN_PROGRESS)
 

@@ -28,6 +28,8 @@ _COLUMNS = (
     "decision__decider_name",
     "decision__feedback",
     "decision__is_credit",
+    "referral",
+    "calibration__is_in_use",
 )
 
 
@@ -62,6 +64,8 @@ def load_trusted_outcomes(prompts: Iterable[Prompt], only: Sequence[int] | None 
         outcome.awaited = awaited.get(outcome.essay_id, [])
         if outcome.prompt.scheme:
             _apply_scheme(outcome, texts.get(outcome.essay_id))
+        if outcome.is_trial:
+            outcome.marks, outcome.trial_marks = [], outcome.marks
         outcome.status = status_of(outcome)
         outcomes.append(outcome)
     return sorted(outcomes, key=lambda each: (each.prompt.exam_id, each.prompt.number, natural(each.code)))

@@ -49,6 +49,8 @@ def _withhold(outcome: Outcome, viewer: Viewer) -> Outcome:
         return _without_marks(outcome, keeps_deduction=Right.TEACH in viewer.rights)
     if not viewer.sees_comments(outcome):
         outcome.marks = [mark._replace(comment="") for mark in outcome.marks]
+    if Right.TEACH not in viewer.rights:
+        outcome.trial_marks = []
     return outcome
 
 

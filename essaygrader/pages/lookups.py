@@ -8,7 +8,7 @@ from django.shortcuts import get_object_or_404
 
 from essaygrader.exams.models import Essay, Exam, Prompt, Reference, Student
 from essaygrader.marking.models import Assignment
-from essaygrader.marking.policy import Right, assignments_of, exams_where
+from essaygrader.marking.policy import Right, assignments_of, exams_where, viewers_of
 from essaygrader.marking.visible import essays_with_visible_marks
 from essaygrader.pages.request import Request
 
@@ -49,6 +49,30 @@ def _classes(request: Request) -> QuerySet[Exam]:
 def teachers_essay(request: Request, essay_id: int) -> Essay:
     essays = Essay.objects.select_related("prompt__exam", "student")
     return get_object_or_404(essays, pk=essay_id, prompt__exam__in=exams_where(request.user, Right.TEACH))
+
+
+def papers_exam(request: Request, exam_id: int) -> Exam:
+    """For a page that shows papers and no score, and so is open to assistants too."""
+    return exam_for(request, Right.HANDLE_PAPERS, exam_id)
+
+
+def papers_prompt(request: Request, prompt_id: int) -> Prompt:
+    prompts = Prompt.objects.select_related("exam")
+    return get_object_or_404(prompts, pk=prompt_id, exam__in=exams_where(request.user, Right.HANDLE_PAPERS))
+
+
+def papers_essay(request: Request, essay_id: int) -> Essay:
+    essays = Essay.objects.select_related("prompt__exam", "student")
+    return get_object_or_404(essays, pk=essay_id, prompt__exam__in=exams_where(request.user, Right.HANDLE_PAPERS))
+
+
+def rights_in(request: Request, exam: Exam) -> frozenset[Right]:
+    """For showing only the links that work. It is looked up once a request."""
+    known = vars(request).setdefault("rights", {})
+    if exam.pk not in known:
+        viewer = viewers_of(request.user, [exam.pk]).get(exam.pk)
+        known[exam.pk] = viewer.rights if viewer else frozenset()
+    return known[exam.pk]
 
 
 def unhidden_essay(request: Request, essay_id: int) -> Essay:

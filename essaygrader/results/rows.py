@@ -1,7 +1,9 @@
 """A class as tables list it: every student at every prompt, whether or not they wrote anything."""
 
-from collections.abc import Iterable, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from types import MappingProxyType
 from typing import NamedTuple
 
 from django.db.models import Exists, OuterRef, QuerySet
@@ -12,9 +14,11 @@ from essaygrader.autoscore.scores import MachineScore, load_machine_scores
 from essaygrader.exams.models import Essay, Prompt, Student
 from essaygrader.exams.ordering import natural
 from essaygrader.exams.rubric import Scores
-from essaygrader.marking.outcomes import Outcome, Status, total_points
+from essaygrader.marking.outcomes import Outcome, Status, raters_wanted, total_points
 from essaygrader.marking.sightings import note_seen
 from essaygrader.marking.visible import load_outcomes
+
+MOST_GROUPS = 100
 
 
 class ListedStudent(NamedTuple):
@@ -23,6 +27,7 @@ class ListedStudent(NamedTuple):
     code: str
     name: str
     attended: bool
+    details: Mapping[str, str] = MappingProxyType({})
 
 
 @dataclass(slots=True)
@@ -79,8 +84,31 @@ class StudentRecord(NamedTuple):
 
 def list_students(students: QuerySet[Student]) -> list[ListedStudent]:
     marked = students.annotate(attended=Exists(Essay.objects.filter(student=OuterRef("pk"))))
-    listed = map(ListedStudent._make, marked.values_list("pk", "exam", "code", "name", "attended"))
+    listed = map(ListedStudent._make, marked.values_list("pk", "exam", "code", "name", "attended", "details"))
     return sorted(listed, key=lambda student: (student.exam_id, natural(student.code)))
+
+
+def detail_names(students: Iterable[ListedStudent]) -> list[str]:
+    """The headings of the roster's further columns."""
+    return sorted({name for student in students for name in student.details}, key=natural)
+
+
+def grouping_columns(students: Iterable[ListedStudent]) -> dict[str, list[str]]:
+    """Those of the roster's columns that can sort students into groups, each with its values."""
+    found = defaultdict(list)
+    for student in students:
+        for name, value in student.details.items():
+            found[name].append(value)
+    groups = {name: sorted(set(found[name]), key=natural) for name in sorted(found, key=natural)}
+    # A column in which nearly everyone differs, such as the names' readings, makes no groups.
+    return {name: each for name, each in groups.items() if len(each) <= min(MOST_GROUPS, max(5, len(found[name]) / 2))}
+
+
+def seat_names(prompts: Iterable[Prompt], rows: Iterable[EssayRow], fewest: int = 1) -> dict[int, str]:
+    """Rater 1, 2 and so on: as many as the exams ask for, or as any of these essays has had."""
+    taken = {row.outcome.marks[-1].seat for row in rows if row.outcome and row.outcome.marks}
+    last = max([fewest, *taken, *(raters_wanted(prompt.exam) for prompt in prompts)])
+    return {seat: gettext("Rater %(number)s") % {"number": seat} for seat in range(1, last + 1)}
 
 
 def load_records(

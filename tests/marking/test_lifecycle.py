@@ -27,7 +27,7 @@ def test_a_new_language_outdates_machine_scores(client, exam, prompt):
 
 
 def test_unlocking_needs_a_reason_and_resumes_scoring(client, exam, essays):
-    assert "no final score yet: 6" in client.get(url("teacher:settings", exam)).text
+    assert "Not fully marked: 6" in client.get(url("teacher:settings", exam)).text
     consent(client, client.post(url("teacher:lock", exam)))
     client.post(url("teacher:unlock", exam))
     assert Exam.objects.get().locked_at

@@ -12,6 +12,7 @@ from django.views.decorators.http import require_POST
 from essaygrader.accounts.changes import LastAdminError, change_access, issue_password_reset
 from essaygrader.accounts.models import Invitation, PasswordReset, Role, User
 from essaygrader.marking.allocation import reallocate_exams_of
+from essaygrader.marking.team import pass_on_exams_of
 from essaygrader.pages.admin.forms import AccessForm, RoleForm
 from essaygrader.pages.links import keep_link, links_to_share
 from essaygrader.pages.request import Request, require_admin
@@ -60,6 +61,9 @@ def account(request: Request, user_id: int) -> HttpResponse:
         else:
             if "is_active" in form.changed_data:
                 reallocate_exams_of(person)
+            if not (person.is_active and person.can_set_exams) and (count := pass_on_exams_of(person, request.user)):
+                told = _("Their exams (%(count)d) have passed to a co-teacher, or where there was none to you.")
+                messages.info(request, told % {"count": count})
             messages.success(request, _("The account of %(name)s was changed.") % {"name": person})
             return redirect("home" if person == request.user else "admin:accounts")
     links = links_to_share(request, PasswordReset.objects.filter(user=person))

@@ -2,7 +2,7 @@ from django.core.paginator import Paginator
 from django.http import HttpResponse
 from django.shortcuts import render
 
-from essaygrader.exams.models import Exam
+from essaygrader.exams.models import Exam, Member
 from essaygrader.marking.piles import marking_to_do
 from essaygrader.marking.policy import Right, exams_where
 from essaygrader.pages.request import Request
@@ -27,7 +27,9 @@ def home(request: Request) -> HttpResponse:
     duties = [
         each for each in marking_to_do(user) if each.exam.pk not in own or (each.left and not each.exam.locked_at)
     ]
+    helping = Member.objects.filter(user=user, role__in=[Member.Role.ASSISTANT, Member.Role.OBSERVER])
     context = {
+        "parts": helping.filter(exam__is_archived=False).select_related("exam").order_by("-exam_id"),
         "duties": sorted(duties, key=lambda each: bool(each.exam.locked_at)),
         "shelf": shelf,
         "counts": {name: exams.count() for name, exams in shelves.items()},

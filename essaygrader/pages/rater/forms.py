@@ -94,5 +94,5 @@ class DecisionForm(forms.Form):
 
 def _agreed(outcome: Outcome) -> Scores:
     """The axes on which every mark is the same."""
-    first, last = (outcome.marks[0].scores, outcome.marks[-1].scores) if outcome.marks else ({}, {})
-    return {key: score for key, score in first.items() if score == last[key]}
+    first, *others = [mark.scores for mark in outcome.marks or outcome.trial_marks] or [{}]
+    return {key: score for key, score in first.items() if all(score == each[key] for each in others)}

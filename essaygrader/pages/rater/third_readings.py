@@ -48,9 +48,8 @@ class Case(NamedTuple):
 
     @property
     def differences(self) -> list[tuple[str, list[str]]]:
-        both = [mark.scores for mark in self.outcome.marks]
-        axes = apart(self.outcome.prompt, *both) if len(both) == 2 else []
-        return [(axis.name, [figure(scores[axis.key]) for scores in both]) for axis in axes]
+        marks = [mark.scores for mark in self.outcome.marks or self.outcome.trial_marks]
+        return [(axis.name, [figure(each[axis.key]) for each in marks]) for axis in apart(self.outcome.prompt, *marks)]
 
 
 @require_safe
@@ -113,8 +112,9 @@ def _decide_or_show(request: Request, essay: Essay, token: UUID | None) -> HttpR
         messages.success(request, gettext("The final score is decided."))
         if "from_essay" in request.POST:
             return redirect("teacher:essay", essay.pk)
-        return redirect("rater:disputes", exam.pk)
+        return redirect("teacher:calibration" if outcome.is_trial else "rater:disputes", exam.pk)
     note_seen(request.user, [outcome])
+    marks = outcome.marks or outcome.trial_marks
     context = {
         "exam": exam,
         "prompt": prompt,
@@ -125,7 +125,8 @@ def _decide_or_show(request: Request, essay: Essay, token: UUID | None) -> HttpR
         "form": form,
         "beside_machine": beside_machine,
         "was_rater": any(mark.rater_id == request.user.pk for mark in outcome.marks),
-        "table": [(axis, [mark.scores[axis.key] for mark in outcome.marks]) for axis in prompt.axes],
+        "table": [(axis, [mark.scores[axis.key] for mark in marks]) for axis in prompt.axes],
+        "marks": marks,
         "apart": [name for name, _scores in Case("", outcome).differences],
         "anchors": anchors_for(request.user, prompt),
     }

@@ -9,10 +9,11 @@ from django.http import QueryDict
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from essaygrader.formats.cleaning import clean_essay
+from essaygrader.exams.models import Exam, Student
+from essaygrader.formats.cleaning import clean_essay, clean_id
 from essaygrader.formats.documents import read_document
 from essaygrader.formats.errors import FormatError
-from essaygrader.formats.limits import MAX_ESSAY_CHARACTERS, check_upload_size, is_too_long
+from essaygrader.formats.limits import MAX_ESSAY_CHARACTERS, MAX_ID_CHARACTERS, check_upload_size, is_too_long
 
 MOST_ITEMS = 50
 TOO_LONG = _("This is longer than the limit of %(limit)s characters.")
@@ -118,3 +119,19 @@ class DocumentField(forms.FileField):
             return read_document(upload.name or "", upload.read(), self.language)
         except FormatError as error:
             raise forms.ValidationError(error.render(gettext)) from error
+
+
+class StudentField(forms.CharField):
+    """A student's id as it is typed, which comes out as the student."""
+
+    def __init__(self, exam: Exam, **kwargs: Any) -> None:
+        super().__init__(label=exam.id_heading, max_length=MAX_ID_CHARACTERS, **kwargs)
+        self.exam = exam
+
+    def clean(self, value: Any) -> Student | None:
+        if not (code := clean_id(super().clean(value))):
+            return None
+        found = self.exam.students.filter(code=code).first() or self.exam.students.filter(code__iexact=code).first()
+        if not found:
+            raise forms.ValidationError(_("No one has this id."))
+        return found

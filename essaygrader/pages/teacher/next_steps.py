@@ -120,6 +120,9 @@ class Standing:
         return None
 
     def _work_of_others(self) -> Step | None:
+        if self.exam.is_calibrating:
+            text = _("The team is calibrating. Compare the marks, record agreed scores, then open marking.")
+            return self._step(text, _("Calibration"), "teacher:calibration")
         counts = self.counts
         if not self._to_mark:
             text = _("Marks on hold, or changed and not confirmed again: %(count)d. The confirmed scores count.")

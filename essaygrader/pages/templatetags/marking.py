@@ -5,7 +5,7 @@ from django import template
 from essaygrader.autoscore.scores import load_machine_scores
 from essaygrader.exams.models import Essay
 from essaygrader.exams.rubric import Axis
-from essaygrader.marking.models import Decision, Deduction
+from essaygrader.marking.models import Anchor, Decision, Deduction
 from essaygrader.marking.outcomes import Outcome
 from essaygrader.pages.rater.forms import DecisionForm
 from essaygrader.pages.stale import refuse_if_stale
@@ -18,6 +18,18 @@ register = template.Library()
 def levels(axis: Axis) -> list[tuple[int, str]]:
     """Every score on the axis, lowest first, with what earns it."""
     return [(score, axis.levels.get(str(score), "")) for score in axis.scale]
+
+
+@register.filter
+def by_essay(anchors: list[tuple[Axis, list[Anchor]]]) -> list[tuple[Essay, list[str], list[str]]]:
+    """Each essay once, with the levels that it is an example of, and its notes."""
+    found: dict[Essay, tuple[list[str], list[str]]] = {}
+    for axis, pinned in anchors:
+        for anchor in pinned:
+            named, notes = found.setdefault(anchor.essay, ([], []))
+            named.append(f"{axis.name} {axis.written(anchor.level) if anchor.level in axis.scale else anchor.level}")
+            notes += [anchor.note] if anchor.note and anchor.note not in notes else []
+    return [(essay, named, notes) for essay, (named, notes) in found.items()]
 
 
 @register.inclusion_tag("teacher/marking/_essay_controls.html", takes_context=True)

@@ -31,6 +31,6 @@ def csrf_token(context: template.Context) -> str:
 @register.inclusion_tag("parts/typed_text.html", takes_context=True)
 def typed_text(context: template.RequestContext) -> dict[str, Any]:
     """For a page that stands in place of a form which can no longer be saved."""
-    sent: QueryDict = getattr(context.request, "sent_form", QueryDict())
+    sent = vars(context.request).get("sent_form") or QueryDict()
     texts = (text for name, values in sent.lists() if "password" not in name for text in values)
     return {"text": "\n\n".join(text for text in texts if WRITTEN.search(text.strip()))}

@@ -139,11 +139,10 @@ class Leaning(NamedTuple):
 def rater_severity(sample: Sample) -> list[Leaning]:
     """Each rater's scores less their partners' for the same essays, strictest first, in one query."""
     differences = defaultdict(list)
-    for essay, difference in zip(sample.marked, (sample.first - sample.second).tolist(), strict=True):
-        if not math.isnan(difference):
-            first, second = essay.outcome.marks
-            differences[first.rater_id].append(difference)
-            differences[second.rater_id].append(-difference)
+    for essay in sample.where(~np.isnan(sample.first + sample.second)):
+        scores = {mark.rater_id: mark.scores[sample.axis.key] for mark in essay.outcome.marks}
+        for rater_id, score in scores.items():
+            differences[rater_id].append(score - (sum(scores.values()) - score) / (len(scores) - 1))
     raters = User.objects.in_bulk(differences)
     groups = [(str(raters[pk]), found, _severity(found, sample.axis)) for pk, found in differences.items()]
     return sorted(_leanings(groups, sample.axis), key=lambda leaning: leaning.mean)

@@ -19,7 +19,8 @@ LISTED = 8
 class EssayLine(NamedTuple):
     outcome: Outcome
     first: int | None
-    second: int | None
+    others: list[int]
+    """The second rater's score, and any further raters'."""
     final: int | None
     machine: int | None
 
@@ -29,7 +30,7 @@ def essay_lines(marked: Iterable[MarkedEssay], key: str) -> list[EssayLine]:
         EssayLine(
             each.outcome,
             each.first.get(key),
-            each.outcome.marks[1].scores[key] if len(each.outcome.marks) == 2 else None,
+            [mark.scores[key] for mark in each.outcome.marks[1:]],
             each.final.get(key),
             each.machine.scores.get(key) if each.machine else None,
         )
@@ -44,8 +45,8 @@ def machine_disagreements(sample: Sample) -> list[EssayLine]:
 def rater_disagreements(sample: Sample) -> list[EssayLine]:
     """Among all double-marked essays, whatever called the second rater."""
     key = sample.axis.key
-    marks = (essay.outcome.marks for essay in sample.marked)
-    return _largest(sample, [abs(each[0].scores[key] - each[-1].scores[key]) if each else 0 for each in marks])
+    given = ([mark.scores[key] for mark in essay.outcome.marks] or [0] for essay in sample.marked)
+    return _largest(sample, [max(scores) - min(scores) for scores in given])
 
 
 def _largest(sample: Sample, gaps: Sequence[float]) -> list[EssayLine]:

@@ -8,7 +8,7 @@ from functools import cached_property
 from essaygrader.exams.models import Prompt
 from essaygrader.exams.rubric import Axis
 from essaygrader.results.agreement.samples import MarkedEssay, Sample, by_prompt
-from essaygrader.results.agreement.statistics import Pairing, full_statistics
+from essaygrader.results.agreement.statistics import Pairing, full_statistics, further_pairs
 from essaygrader.results.agreement.verdicts import Fitness, Verdict, verdict_on
 
 
@@ -31,6 +31,10 @@ class Section:
     def rows(self) -> list[Pairing]:
         first, raters, final = full_statistics(self.sample)
         return [first, raters, final] if self.compares_raters else [first, final]
+
+    @cached_property
+    def all_rows(self) -> list[Pairing]:
+        return self.rows + further_pairs(self.sample)
 
     @property
     def could_change(self) -> bool:

@@ -43,6 +43,15 @@ class Sample:
         return self._column(essay.second for essay in self.marked)
 
     @cached_property
+    def further(self) -> list[np.ndarray]:
+        """The third rater's scores and the fourth's, where essays have them."""
+        marks = [essay.outcome.marks for essay in self.marked]
+        return [
+            self._column(each[index].scores if index < len(each) else {} for each in marks)
+            for index in range(2, max(map(len, marks), default=0))
+        ]
+
+    @cached_property
     def final(self) -> np.ndarray:
         return self._column(essay.final for essay in self.marked)
 
@@ -76,7 +85,7 @@ def load_marked(outcomes: Sequence[Outcome], machine: Mapping[int, MachineScore]
         marks = outcome.marks
         if (marks or outcome.decided) and outcome.in_statistics:
             first = marks[0].scores if marks else {}
-            second = marks[1].scores if len(marks) == 2 and outcome.essay_id not in picked else {}
+            second = marks[1].scores if len(marks) > 1 and outcome.essay_id not in picked else {}
             score = machine.get(outcome.essay_id)
             current = score if score and not score.is_stale else None
             marked.append(MarkedEssay(outcome, first, second, outcome.final, current))

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import combinations
 from typing import NamedTuple
 
 import numpy as np
@@ -76,6 +77,16 @@ def full_statistics(sample: Sample) -> list[Pairing]:
     ]
 
 
+def further_pairs(sample: Sample) -> list[Pairing]:
+    """With three or four raters to an essay: every pair of them but the first and second."""
+    raters, pairs = enumerate([sample.first, sample.second, *sample.further], 1), []
+    for (one, a), (other, b) in list(combinations(raters, 2))[1:]:
+        label = _("Raters %(one)d and %(other)d") % {"one": one, "other": other}
+        figure = _figure(label, sample, a, b, _("No essay has both of these scores yet."), "")
+        pairs.append(Pairing(figure, agreement.compare(a, b, pooled=True)))
+    return pairs
+
+
 def export_header() -> list[str]:
     return [
         *(_("Exam"), _("Prompt"), _("Axis"), _("Method"), _("Scores compared"), "n", "QWK"),
@@ -87,12 +98,13 @@ def export_header() -> list[str]:
 def export_rows(
     prompts: Sequence[Prompt], outcomes: Sequence[Outcome], machine: Mapping[int, MachineScore]
 ) -> list[list[str | float | None]]:
-    """Three rows for each prompt and axis, in one query. An undefined statistic is None."""
+    """Three rows for each prompt and axis, and one for each further pair of raters. What is undefined is None."""
     marked = by_prompt(load_marked(outcomes, machine))
     rows: list[list[str | float | None]] = []
     for prompt in prompts:
         for axis in prompt.axes:
-            for figure, found, prmse in full_statistics(Sample(axis, marked[prompt.pk])):
+            sample = Sample(axis, marked[prompt.pk])
+            for figure, found, prmse in full_statistics(sample) + further_pairs(sample):
                 low, high = found.interval or (None, None)
                 numbers = (found.qwk, low, high, found.exact, found.adjacent, found.pearson, found.smd, prmse)
                 rows.append(

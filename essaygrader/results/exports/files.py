@@ -40,7 +40,7 @@ class Export(NamedTuple):
 EXPORTS = {
     "full": Export(
         _("Essays and all scores"),
-        _("A row per essay: its text, both raters' marks and comments, the final score and the machine's."),
+        _("A row per essay: its text, each rater's marks and comments, the final score and the machine's."),
         tables.full_table,
     ),
     "gradebook": Export(

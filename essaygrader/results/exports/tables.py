@@ -1,7 +1,7 @@
 """The exported tables, as docs/exports.md describes them. Each is a header and then rows; what is missing is None."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import chain
 from typing import Any
 
@@ -15,10 +15,10 @@ from essaygrader.autoscore.scores import MachineScore, load_machine_scores
 from essaygrader.exams.models import Essay, Prompt
 from essaygrader.exams.rubric import Axis
 from essaygrader.marking.models import Decision, Deduction, MarkRevision
-from essaygrader.marking.outcomes import Mark, Status
+from essaygrader.marking.outcomes import Mark, Outcome, Status
 from essaygrader.marking.visible import load_outcomes
 from essaygrader.results.agreement.statistics import export_header, export_rows
-from essaygrader.results.rows import EssayRow, load_records, machine_state
+from essaygrader.results.rows import EssayRow, detail_names, load_records, machine_state, seat_names
 from essaygrader.results.working import deducted, working
 
 Table = Iterator[Sequence[object]]
@@ -38,7 +38,8 @@ def full_table(prompts: Sequence[Prompt], viewer: User) -> Table:
     statuses = {status: str(status.label) for status in Status}
     yes, faults = _("Yes"), {"over": _("Too long"), "under": _("Too short")}
 
-    first, second = _("Rater 1"), _("Rater 2")
+    further = seat_names(prompts, rows, fewest=2)
+    first, second, details = further.pop(1), further.pop(2), detail_names(row.student for row in rows)
     per_axis = [first, second, _("Final score"), _("Before rounding"), _("Machine score")]
     per_axis += [_("Machine score before rounding"), _("Uncertainty")]
     header = [
@@ -52,30 +53,32 @@ def full_table(prompts: Sequence[Prompt], viewer: User) -> Table:
         *(_("Set aside"), _("Used as a model answer"), _("Marked with a suggestion in view")),
         *(_("Corrected after marking"), _("Scoring method"), _("State of the machine score"), _("Flags")),
         *(_("How the points add up"), _("Comment for the student"), _("Marked after seeing another mark")),
+        *(f"{heading} {seat}" for heading in headings for seat in further.values()),
+        *(f"{seat} {column}" for seat in further.values() for column in (_("Name"), _("Comment"))),
     ]
-    yield header
+    yield [*header, *details]
     for row in rows:
         prompt, outcome, machine = row.prompt, row.outcome, row.machine
         cells: list[object] = [prompt.exam.title, labels[prompt.pk], row.student.code, row.student.name]
         cells += [texts.get(row.essay_id), outcome and outcome.characters, faults.get(row.length_fault)]
         cells.append(statuses[row.status])
         sources = _scores_by_column(row)
-        for heading in headings:
-            key = axis.key if (axis := axes[prompt.pk].get(heading)) else ""
-            cells += [source.get(key) for source in sources]
-        cells += [_rounded(row.points), prompt.full_points]
+        keys = [axis.key if (axis := axes[prompt.pk].get(heading)) else "" for heading in headings]
+        cells += [source.get(key) for key in keys for source in sources]
+        cells += [rounded(row.points), prompt.full_points]
         if not outcome:
-            yield cells + [None] * (len(header) - len(cells))
+            yield [*cells, *[None] * (len(header) - len(cells)), *map(row.student.details.get, details)]
             continue
-        for mark in (outcome.mark(1), outcome.mark(2)):
-            cells += [mark.rater_name, mark.comment] if mark else [None, None]
+        cells += _raters_cells(outcome, (1, 2))
         decision = decisions.get(outcome.essay_id) if outcome.decided else None
         cells += [decision.decider_name, decision.reason, yes * decision.decider_was_rater] if decision else [None] * 3
         cells += [outcome.deduction, reasons.get(outcome.essay_id)]
         facts = (row.is_set_aside, outcome.is_model_answer, outcome.is_assisted, outcome.corrected_since_marked)
         cells += [yes if fact else None for fact in facts]
         cells += [*_machine_cells(prompt, machine), working(outcome)]
-        yield [*cells, "\n".join(text for text, _author in outcome.feedback), yes * outcome.saw_marks]
+        cells += ["\n".join(text for text, _author in outcome.feedback), yes * outcome.saw_marks]
+        cells += [row.marks(seat).get(key) for key in keys for seat in further]
+        yield [*cells, *_raters_cells(outcome, further), *map(row.student.details.get, details)]
 
 
 def gradebook_table(prompts: Sequence[Prompt], viewer: User) -> Table:
@@ -89,14 +92,17 @@ def gradebook_table(prompts: Sequence[Prompt], viewer: User) -> Table:
         columns.setdefault((prompt.number, labels[prompt.pk]), {}).update(dict.fromkeys(axes[prompt.pk]))
     groups = [(label, list(headings)) for (_number, label), headings in sorted(columns.items())]
     statuses = {status: str(status.label) for status in Status}
+    records = load_records(prompts, viewer, machine=False)
+    details = detail_names(record.student for record in records)
     yield [
         *(_("Exam"), _id_heading(prompts), _("Name")),
         *(f"{label} {column}" for label, headings in groups for column in (status, *headings, deduction, points)),
         *(_("Total"), _("Full marks")),
         *(f"{label} {_('How the points add up')}" for label, _headings in groups),
+        *details,
     ]
     full = {prompt.pk: prompt.full_points for prompt in prompts}
-    for record in load_records(prompts, viewer, machine=False):
+    for record in records:
         rows = {labels[row.prompt.pk]: row for row in record.rows}
         cells: list[object] = [record.rows[0].prompt.exam.title, record.student.code, record.student.name]
         for label, headings in groups:
@@ -106,10 +112,10 @@ def gradebook_table(prompts: Sequence[Prompt], viewer: User) -> Table:
             final, own = row.final, axes[row.prompt.pk]
             cells.append(statuses[row.status])
             cells += [final.get(own[heading].key) if heading in own else None for heading in headings]
-            cells += [_rounded((row.outcome and deducted(row.outcome)) or None), _rounded(row.points)]
-        cells += [_rounded(record.total), _rounded(sum(full[row.prompt.pk] for row in record.rows))]
+            cells += [rounded((row.outcome and deducted(row.outcome)) or None), rounded(row.points)]
+        cells += [rounded(record.total), rounded(sum(full[row.prompt.pk] for row in record.rows))]
         sums = {label: working(row.outcome) for label, row in rows.items() if row.outcome}
-        yield [*cells, *(sums.get(label) for label, _headings in groups)]
+        yield [*cells, *(sums.get(label) for label, _headings in groups), *map(record.student.details.get, details)]
 
 
 def ratings_table(prompts: Sequence[Prompt], viewer: User) -> Table:
@@ -119,7 +125,7 @@ def ratings_table(prompts: Sequence[Prompt], viewer: User) -> Table:
     latest = MarkRevision.objects.filter(essay__prompt__in=prompts).values_list("essay", "rater").annotate(Max("at"))
     times = {(essay_id, rater_id): at for essay_id, rater_id, at in latest}
     labels = {prompt.pk: prompt.label for prompt in prompts}
-    yes, seats, decided = _("Yes"), {1: _("Rater 1"), 2: _("Rater 2")}, _("Decision")
+    yes, seats, decided = _("Yes"), seat_names(prompts, rows), _("Decision")
     zone = timezone.get_current_timezone()
     yield [
         *(_("Exam"), _("Prompt"), _id_heading(prompts), _("Name"), _("Role"), _("Rater"), _("Axis"), _("Score")),
@@ -175,6 +181,11 @@ def _scores_by_column(row: EssayRow) -> list[Mapping[str, Any]]:
     return [*human, {}, {}, {}]
 
 
+def _raters_cells(outcome: Outcome, seats: Iterable[int]) -> list[object]:
+    marks = map(outcome.mark, seats)
+    return [cell for mark in marks for cell in ((mark.rater_name, mark.comment) if mark else (None, None))]
+
+
 def _machine_cells(prompt: Prompt, score: MachineScore | None) -> list[object]:
     return [prompt.method, machine_state(score), " ".join(score.flags)] if score else [None] * 3
 
@@ -185,5 +196,5 @@ def _decisions(prompts: Sequence[Prompt]) -> dict[int, Decision]:
     return {decision.essay_id: decision for decision in decisions}
 
 
-def _rounded(points: float | None) -> float | None:
+def rounded(points: float | None) -> float | None:
     return None if points is None else round(points, DECIMALS)

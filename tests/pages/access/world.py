@@ -18,6 +18,7 @@ from essaygrader.marking.allocation import add_rater
 from essaygrader.marking.anchors import pin_anchor
 from essaygrader.marking.decisions import decide, deduct
 from essaygrader.marking.models import RaterInvitation
+from essaygrader.results.disclosure import disclose
 from essaygrader.term.links import links_of
 from essaygrader.term.returning import return_essays
 from essaygrader.term.weeks import change_week
@@ -90,6 +91,8 @@ class World:
             "reset": issue_password_reset(rater, admin),
             "rater:join": RaterInvitation.issue(exam=exam, inviter=teacher),
         }
+        exam.students.update(details={MARKUP: MARKUP})
+        agreed = prompt.essays.get(anchors__isnull=False).student
         self.parameters = {
             "exam_id": exam.pk,
             "prompt_id": prompt.pk,
@@ -99,6 +102,8 @@ class World:
             "invitation_id": Invitation.objects.get().pk,
             "upload_id": upload.pk,
             "token": disputed.assignments.get(rater=rater).token,
+            "member_id": exam.member_set.get(role=Member.Role.CO_TEACHER).pk,
+            "event_id": disclose(exam, agreed, teacher, with_prompts=True, with_axes=True, rank_within=None).pk,
             "kind": "full",
             "extension": "csv",
         }

@@ -49,7 +49,7 @@ def test_an_exam_is_not_called_finished_while_essays_are_missing(client_of, exam
     add_marked(second, 1)
     client, add = client_of(teacher), reverse("teacher:add_essay", args=[second.pk])
     assert f"{add}?code=S0002" in client.get(next_step(teacher).url).text
-    assert "without a total: 1" in client.get(reverse("teacher:settings", args=[exam.pk])).text
+    assert "Not uploaded: 1" in client.get(reverse("teacher:settings", args=[exam.pk])).text
     client.post(add, {"code": "S0002", "text": ""})
     assert next_step(teacher).url == reverse("teacher:exports", args=[exam.pk])
 

@@ -49,7 +49,7 @@ def invite(request: Request, exam_id: int) -> HttpResponse:
 @require_POST
 def cancel_invitations(request: Request, exam_id: int) -> HttpResponse:
     exam = teachers_exam(request, exam_id)
-    exam.rater_invitations.all().delete()
+    exam.rater_invitations.filter(role="").delete()
     messages.success(request, gettext("The unused links no longer work."))
     return redirect("teacher:raters", exam.pk)
 
@@ -165,8 +165,8 @@ def _page(request: Request, exam: Exam, **shown: Any) -> HttpResponse:
         "duties": DutiesForm.DUTIES,
         "lacking": max(0, raters_wanted(exam) - len(marking)),
         "i_mark": request.user in marking,
-        "unused_links": exam.rater_invitations.filter(expires_at__gt=timezone.now()).count(),
-        "links": links_to_share(request, exam.rater_invitations.all()),
+        "unused_links": exam.rater_invitations.filter(role="", expires_at__gt=timezone.now()).count(),
+        "links": links_to_share(request, exam.rater_invitations.filter(role="")),
         "invite_form": DutiesForm(),
         "colleague_form": ColleagueForm(colleagues) if colleagues.exists() else None,
         "reassign_form": ReassignForm(exam) if len(marking) > 1 and by_rater else None,

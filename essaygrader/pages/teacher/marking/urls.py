@@ -1,6 +1,6 @@
 from django.urls import path
 
-from essaygrader.pages.teacher.marking import essay_controls, raters, reading, second_reader
+from essaygrader.pages.teacher.marking import calibration, essay_controls, raters, reading, second_reader
 
 urlpatterns = [
     path("exams/<int:exam_id>/raters/", raters.raters, name="raters"),
@@ -19,4 +19,8 @@ urlpatterns = [
     path("exams/<int:exam_id>/second-reader/", second_reader.second_reader, name="second_reader"),
     path("exams/<int:exam_id>/second-reader/call/", second_reader.call_raters, name="call_raters"),
     path("prompts/<int:prompt_id>/read/", reading.read_class, name="read_class"),
+    path("exams/<int:exam_id>/calibration/", calibration.overview, name="calibration"),
+    path("exams/<int:exam_id>/calibration/open/", calibration.open_marking, name="open_marking"),
+    path("prompts/<int:prompt_id>/calibration/", calibration.choose, name="calibration_papers"),
+    path("essays/<int:essay_id>/calibration/remove/", calibration.remove, name="calibration_remove"),
 ]

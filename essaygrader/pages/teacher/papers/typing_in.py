@@ -7,13 +7,14 @@ from django.views.decorators.http import require_POST
 from essaygrader.exams.essays import delete_essay, use_as_model_answer
 from essaygrader.exams.locking import require_unlocked
 from essaygrader.intake.typing_in import ClashError, WhoseError, add_essay, correct_essay
-from essaygrader.pages.lookups import teachers_essay, teachers_prompt
+from essaygrader.pages.lookups import papers_essay, papers_prompt, teachers_essay
 from essaygrader.pages.request import Request
 from essaygrader.pages.teacher.papers.forms import EssayForm
+from essaygrader.pages.teacher.papers.proofreading import onward
 
 
 def add(request: Request, prompt_id: int) -> HttpResponse:
-    prompt = teachers_prompt(request, prompt_id)
+    prompt = papers_prompt(request, prompt_id)
     require_unlocked(prompt.exam)
     form = EssayForm(prompt.exam, request.POST or None, initial={"code": request.GET.get("code")})
     if form.is_valid():
@@ -25,12 +26,14 @@ def add(request: Request, prompt_id: int) -> HttpResponse:
             form.ask_whose(error.doubt)
         else:
             messages.success(request, _("The essay of %(student)s was added.") % {"student": student})
-            return redirect("teacher:add_essay" if "another" in request.POST else "teacher:essays", prompt.pk)
+            if "another" in request.POST:
+                return redirect("teacher:add_essay", prompt.pk)
+            return onward(request, prompt.exam, "teacher:essays", prompt.pk)
     return render(request, "teacher/papers/essay_form.html", {"prompt": prompt, "form": form})
 
 
 def edit(request: Request, essay_id: int) -> HttpResponse:
-    essay = teachers_essay(request, essay_id)
+    essay = papers_essay(request, essay_id)
     require_unlocked(essay.prompt.exam)
     initial = {"code": essay.student.code, "name": essay.student.name, "text": essay.text}
     form = EssayForm(essay.prompt.exam, request.POST or None, initial=initial)
@@ -46,7 +49,7 @@ def edit(request: Request, essay_id: int) -> HttpResponse:
             messages.success(request, _("Saved."))
             if essay.characters and not form.cleaned_data["text"].strip() and essay.assignments.confirmed().exists():
                 messages.warning(request, _("This essay was already marked. Its marks do not count while it is blank."))
-            return redirect("teacher:essay", essay.pk)
+            return onward(request, essay.prompt.exam, "teacher:essay", essay.pk)
     return render(request, "teacher/papers/essay_form.html", {"prompt": essay.prompt, "essay": essay, "form": form})
 
 

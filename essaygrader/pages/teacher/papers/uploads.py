@@ -1,3 +1,4 @@
+from typing import Any
 from uuid import UUID
 
 from django.contrib import messages
@@ -24,9 +25,11 @@ from essaygrader.intake.roster_preview import RosterPreview
 from essaygrader.intake.score_preview import ScorePreview
 from essaygrader.intake.seating import seat_waiting_essays
 from essaygrader.intake.undo import CannotUndoError, figures, obstacle, undo_import
+from essaygrader.marking.policy import Right
 from essaygrader.pages.body_limits import takes_files
-from essaygrader.pages.lookups import teachers_exam
+from essaygrader.pages.lookups import papers_exam, rights_in
 from essaygrader.pages.request import Request
+from essaygrader.pages.teacher.papers.proofreading import onward
 from essaygrader.pages.teacher.settings.event_wording import text_change
 from essaygrader.results.exports.files import CONTENT_TYPES
 
@@ -37,8 +40,8 @@ CHANGES_SHOWN = 200
 @takes_files
 def start(request: Request, exam_id: int) -> HttpResponse:
     """`?kind=` says what is uploaded, and `?prompt=` which prompt it is probably for."""
-    exam = teachers_exam(request, exam_id)
-    kind, error = _kind(request), ""
+    exam = papers_exam(request, exam_id)
+    kind, error = _kind(request, exam), ""
     if request.method == "POST":
         upload = Upload(exam=exam, user=request.user, kind=kind)
         try:
@@ -51,7 +54,7 @@ def start(request: Request, exam_id: int) -> HttpResponse:
                 upload.save(force_insert=True)
             query = {"prompt": request.GET["prompt"]} if "prompt" in request.GET else None
             return redirect(reverse("teacher:preview", args=[exam.pk, upload.pk], query=query))
-    context = {"exam": exam, "kind": kind, "kinds": Upload.Kind.choices, "error": error, "limits": limits}
+    context = {"exam": exam, "kind": kind, "kinds": _kinds(request, exam).items(), "error": error, "limits": limits}
     context["last_import"] = LastImport.objects.filter(exam=exam).only("file_name", "at").first()
     if kind == Upload.Kind.ROSTER:
         context["roster"] = exam.students.filter(on_roster=True).aggregate(
@@ -61,8 +64,10 @@ def start(request: Request, exam_id: int) -> HttpResponse:
 
 
 def preview(request: Request, exam_id: int, upload_id: UUID) -> HttpResponse:
-    exam = teachers_exam(request, exam_id)
-    waiting = Upload.objects.waiting().filter(pk=upload_id, exam=exam, user=request.user)
+    exam = papers_exam(request, exam_id)
+    waiting = Upload.objects.waiting().filter(
+        pk=upload_id, exam=exam, user=request.user, kind__in=_kinds(request, exam)
+    )
     upload = waiting.first()
     if upload is None:
         messages.info(request, _("That upload has already been imported, cancelled or has expired."))
@@ -80,7 +85,7 @@ def preview(request: Request, exam_id: int, upload_id: UUID) -> HttpResponse:
     if "import" in request.POST:
         with changing(exam.pk) as exam:
             if not waiting.exists():  # A double click: the first request has imported it meanwhile.
-                return redirect("teacher:exam", exam.pk)
+                return onward(request, exam, "teacher:exam", exam.pk)
             shown.compare(exam)
             if shown.is_confirmed:
                 messages.success(request, shown.store(exam, request.user))
@@ -97,7 +102,7 @@ def preview(request: Request, exam_id: int, upload_id: UUID) -> HttpResponse:
 
 
 def undo(request: Request, exam_id: int) -> HttpResponse:
-    exam = teachers_exam(request, exam_id)
+    exam = papers_exam(request, exam_id)
     require_unlocked(exam)
     if request.method == "POST":
         try:
@@ -114,8 +119,8 @@ def undo(request: Request, exam_id: int) -> HttpResponse:
 
 
 def template(request: Request, exam_id: int) -> HttpResponse:
-    exam = teachers_exam(request, exam_id)
-    kind = _kind(request)
+    exam = papers_exam(request, exam_id)
+    kind = _kind(request, exam)
     disposition = content_disposition_header(True, f"{kind.label}.xlsx") or ""
     workbook = write_xlsx({str(kind.label): rows_to_fill(exam, kind)})
     return HttpResponse(workbook, CONTENT_TYPES["xlsx"], headers={"Content-Disposition": disposition})
@@ -126,8 +131,14 @@ def _back_to_start(request: Request, exam: Exam, kind: str) -> HttpResponse:
     return HttpResponseClientRedirect(url) if request.htmx else redirect(url)
 
 
-def _kind(request: Request) -> Upload.Kind:
-    return Upload.Kind(kind) if (kind := request.GET.get("kind", "")) in PREVIEWS else Upload.Kind.ESSAYS
+def _kinds(request: Request, exam: Exam) -> dict[str, Any]:
+    """Scores are entered in other people's names, which only a teacher may do."""
+    teaches = Right.TEACH in rights_in(request, exam)
+    return {kind: label for kind, label in Upload.Kind.choices if teaches or kind != Upload.Kind.SCORES}
+
+
+def _kind(request: Request, exam: Exam) -> Upload.Kind:
+    return Upload.Kind(kind) if (kind := request.GET.get("kind", "")) in _kinds(request, exam) else Upload.Kind.ESSAYS
 
 
 def _files_in(request: Request) -> list[File]:
@@ -142,6 +153,8 @@ def _files_in(request: Request) -> list[File]:
 
 
 def _after_import(request: Request, exam: Exam, shown: Preview) -> HttpResponse:
+    if Right.TEACH not in rights_in(request, exam):
+        return redirect("teacher:texts", exam.pk)
     if isinstance(shown, ScorePreview):
         return redirect("teacher:gradebook", exam.pk)
     if not isinstance(shown, EssayPreview):

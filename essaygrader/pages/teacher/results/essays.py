@@ -1,6 +1,6 @@
 """A prompt's table of essays, and the page of one essay."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from django.core.paginator import Paginator
@@ -21,7 +21,7 @@ from essaygrader.pages.teacher.results.table_query import SELECTIONS, TableQuery
 from essaygrader.results.agreement.reasons import Reason
 from essaygrader.results.agreement.statistics import headline
 from essaygrader.results.key_points import load_key_points
-from essaygrader.results.rows import EssayRow, load_rows, load_texts
+from essaygrader.results.rows import EssayRow, load_rows, load_texts, seat_names
 
 ROWS_PER_PAGE = 100
 EXCERPT_LENGTH = 60
@@ -37,7 +37,8 @@ def essay_table(request: Request, prompt_id: int) -> HttpResponse:
     outcomes = [row.outcome for row in rows if row.outcome]
     machine = {row.outcome.essay_id: row.machine for row in rows if row.outcome and row.machine}
     statuses = [row.status for row in rows]
-    has_second = prompt.exam.is_marked_twice or any(row.marks(2) for row in rows)
+    seats = seat_names([prompt], rows)
+    has_second = len(seats) > 1
     figures = headline(outcomes, machine, axis)
     unlikely = {Status.HIDDEN} if has_second else {Status.HIDDEN, Status.DISPUTED, Status.IN_PROGRESS}
     context = {
@@ -48,7 +49,8 @@ def essay_table(request: Request, prompt_id: int) -> HttpResponse:
         "order": query.order,
         "page": page,
         "lines": [
-            {"row": row, "excerpt": texts.get(row.essay_id, "")[:EXCERPT_LENGTH], **_scores(row, axis)} for row in page
+            {"row": row, "excerpt": texts.get(row.essay_id, "")[:EXCERPT_LENGTH], **_scores(row, axis, seats)}
+            for row in page
         ],
         "headline": figures if has_second else [figures.machine],
         "essay_count": len(outcomes),
@@ -59,6 +61,7 @@ def essay_table(request: Request, prompt_id: int) -> HttpResponse:
         "selections": SELECTIONS,
         "has_names": any(row.student.name for row in rows),
         "has_second": has_second,
+        "seats": [(f"rater{seat}", name) for seat, name in seats.items()],
         "has_machine": prompt.has_scoring_basis and axis in scored_axes(prompt, prompt.method),
         "mine": piles.progress(piles.pile(request.user, prompt)),
     }
@@ -73,7 +76,7 @@ def essay_page(request: Request, essay_id: int) -> HttpResponse:
     by_essay = {row.essay_id: row for row in rows}
     if not (row := by_essay.get(essay.pk)) or not (outcome := row.outcome):
         raise Http404
-    score = row.machine
+    score, seats = row.machine, seat_names([prompt], [row])
     previous, following = _neighbours(row, rows, query)
     call = SecondReading.objects.filter(essay=essay).first() if outcome.second_needed else None
     context = {
@@ -86,12 +89,12 @@ def essay_page(request: Request, essay_id: int) -> HttpResponse:
         "is_hidden": outcome.is_hidden,
         "to_mark": piles.pile(request.user, prompt).to_do().exists(),
         "has_points_to_confirm": outcome.is_markable and bool(load_key_points([prompt])[prompt.pk]),
-        "lines": [{"axis": axis, **_scores(row, axis)} for axis in prompt.axes],
+        "lines": [{"axis": axis, **_scores(row, axis, seats)} for axis in prompt.axes],
         "set_aside": [
             (mark, on_record(prompt.axes, fitting(prompt.axes, mark.scores))["scores"])
             for mark in (marks_set_aside(essay.pk) if outcome.is_markable else ())
         ],
-        "has_second": prompt.exam.is_marked_twice or bool(row.marks(2)),
+        "seats": seats.values(),
         "second_reasons": [Reason(code).label for code in call.reasons] if call else [],
         "previous": previous,
         "next": following,
@@ -100,12 +103,11 @@ def essay_page(request: Request, essay_id: int) -> HttpResponse:
     return render(request, "teacher/results/essay.html", context)
 
 
-def _scores(row: EssayRow, axis: Axis) -> dict[str, Any]:
+def _scores(row: EssayRow, axis: Axis, seats: Iterable[int]) -> dict[str, Any]:
     key, machine = axis.key, row.machine
     final, mean = row.final.get(key), row.outcome.means.get(key) if row.outcome else None
     return {
-        "first": row.marks(1).get(key),
-        "second": row.marks(2).get(key),
+        "by_seat": [row.marks(seat).get(key) for seat in seats],
         "final": final,
         "mean": None if mean == final else mean,
         "machine": machine.scores.get(key) if machine else None,

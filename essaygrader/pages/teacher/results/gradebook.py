@@ -3,7 +3,7 @@ from django.shortcuts import render
 
 from essaygrader.pages.lookups import teachers_exam
 from essaygrader.pages.request import Request
-from essaygrader.pages.teacher.results.listing import mean_of, page_of_students
+from essaygrader.pages.teacher.results.listing import in_group, mean_of, page_of_students
 from essaygrader.pages.teacher.results.term import term_gradebook
 from essaygrader.results.rows import load_records
 
@@ -13,7 +13,7 @@ def gradebook(request: Request, exam_id: int) -> HttpResponse:
     if exam.is_weekly:
         return term_gradebook(request, exam)
     prompts = list(exam.prompts.all())
-    records = load_records(prompts, request.user, machine=False)
+    records, groups = in_group(request, load_records(prompts, request.user, machine=False))
     columns = {str(each.number): [record.rows[n].points for record in records] for n, each in enumerate(prompts)}
     columns["total"] = [record.total for record in records]
     full = [prompt.full_points for prompt in prompts]
@@ -21,6 +21,7 @@ def gradebook(request: Request, exam_id: int) -> HttpResponse:
         **page_of_students(request, records, columns),
         "exam": exam,
         "prompts": prompts,
+        "groups": groups,
         "total_count": sum(total is not None for total in columns["total"]),
         "full": [*full, sum(full)],
         "means": list(map(mean_of, columns.values())),

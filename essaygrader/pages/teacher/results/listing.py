@@ -11,6 +11,7 @@ from django.core.paginator import Paginator
 from django.http import HttpRequest
 
 from essaygrader.exams.ordering import natural
+from essaygrader.results.rows import StudentRecord, grouping_columns
 
 Item = TypeVar("Item")
 
@@ -68,3 +69,11 @@ def mean_of(values: Iterable[float | None]) -> float | None:
 
 def _folded(text: str) -> str:
     return unicodedata.normalize("NFKD", text).casefold()
+
+
+def in_group(request: HttpRequest, records: list[StudentRecord]) -> tuple[list[StudentRecord], list[str]]:
+    """Those of the roster's group that `?group=` names, or all; and the groups to choose from."""
+    columns = grouping_columns(record.student for record in records)
+    named = {f"{column}: {value}": (column, value) for column, values in columns.items() for value in values}
+    group = named.get(request.GET.get("group", ""))
+    return [record for record in records if not group or group in record.student.details.items()], list(named)

@@ -2,13 +2,13 @@
 
 import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
-from essaygrader.exams.models import Prompt
+from essaygrader.exams.models import MOST_RATERS, Prompt
 from essaygrader.exams.ordering import natural
 from essaygrader.exams.rubric import Axis
 from essaygrader.marking.outcomes import Status
@@ -40,13 +40,16 @@ def is_far(row: EssayRow, axis: Axis) -> bool:
     return (distance(row, axis.key) or 0) >= (axis.high - axis.low) * FAR_SHARE_OF_SCALE
 
 
+def _score_in(seat: int, row: EssayRow, key: str) -> int | None:
+    return row.marks(seat).get(key)
+
+
 _STATUS_ORDER = {status: index for index, status in enumerate(Status)}
 SORT_KEYS: dict[str, Callable[[EssayRow, str], Any]] = {
     "id": lambda row, key: natural(row.student.code),
     "name": lambda row, key: row.student.name or None,
     "characters": lambda row, key: row.outcome.characters if row.outcome else None,
-    "rater1": lambda row, key: row.marks(1).get(key),
-    "rater2": lambda row, key: row.marks(2).get(key),
+    **{f"rater{seat}": partial(_score_in, seat) for seat in range(1, MOST_RATERS + 1)},
     "final": lambda row, key: row.outcome.means.get(key) if row.outcome else None,
     "machine": lambda row, key: row.machine.values.get(key) if row.machine else None,
     "uncertainty": lambda row, key: row.machine.uncertainties.get(key) if row.machine else None,

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from essaygrader.pages.teacher.returning import exports, key_points, notes, sheets, weeks
+from essaygrader.pages.teacher.returning import disclosure, exports, key_points, notes, sheets, weeks
 
 urlpatterns = [
     path("exams/<int:exam_id>/exports/", exports.exam_exports, name="exports"),
@@ -11,4 +11,6 @@ urlpatterns = [
     path("exams/<int:exam_id>/returns/", weeks.returns, name="returns"),
     path("prompts/<int:prompt_id>/return/", weeks.return_week, name="return_week"),
     path("prompts/<int:prompt_id>/feedback.zip", weeks.feedback_files, name="feedback_files"),
+    path("exams/<int:exam_id>/disclosure/", disclosure.issue, name="disclosure"),
+    path("exams/<int:exam_id>/disclosure/<int:event_id>/", disclosure.sheet, name="disclosed"),
 ]

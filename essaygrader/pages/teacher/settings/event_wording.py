@@ -9,14 +9,16 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from essaygrader.autoscore.labels import COVERAGE, method_label
-from essaygrader.exams.models import Exam, Prompt, Reference
+from essaygrader.exams.models import Exam, Member, Prompt, Reference
 from essaygrader.exams.rubric import MACHINE_AXES
 from essaygrader.history.models import Action, Event
 from essaygrader.pages.teacher.prepare.rubric_forms import AxisForm
 from essaygrader.pages.teacher.results.forms import AnswerKeyForm
+from essaygrader.results.models import CutOff
 from essaygrader.term.models import Course, Week
 
-FIELDS = {field.name: field for model in (Course, Week, Reference, Prompt, Exam) for field in model._meta.fields}
+MODELS = (CutOff, Member, Course, Week, Reference, Prompt, Exam)
+FIELDS = {field.name: field for model in MODELS for field in model._meta.fields}
 LABELS = {
     "scores": _("Scores"),
     "essays": _("Essays"),
@@ -32,6 +34,8 @@ LABELS = {
     "reopened": _("To be marked again"),
     "marks_essays": _("Marks essays"),
     "settles_disputes": _("Third reader"),
+    "role": _("Role"),
+    "disclosed": _("Disclosed"),
     "copied_from": _("Copied from"),
     "machine_reads_second": _("The machine as second reader"),
     "method": _("Scoring method"),
@@ -71,7 +75,7 @@ def _in_words(action: str, value: Any) -> dict[str, str]:
         return {gettext("How many"): str(value)}
     if not isinstance(value, dict):
         return {"": _text(value)}
-    value = dict(value)
+    value = {name: each for name, each in value.items() if name != "sheet"}  # It has a page of its own.
     value |= value.pop("method_parameters", {})
     labels = LABELS | ({"points": _("Points to deduct")} if action == Action.DEDUCTED else {})
     words = {}

@@ -21,8 +21,8 @@ from essaygrader.pages.lookups import exam_for, teachers_exam
 from essaygrader.pages.request import Request
 from essaygrader.pages.stale import refuse_if_stale
 from essaygrader.pages.teacher.consent import change_or_ask
-from essaygrader.pages.teacher.next_steps import standings
 from essaygrader.pages.teacher.settings.forms import CopyForm, DeleteForm, SettingsForm, UnlockForm
+from essaygrader.results.final_check import final_check
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
@@ -81,7 +81,7 @@ def copy(request: Request, exam_id: int) -> HttpResponse:
 
 @require_http_methods(["GET", "HEAD", "POST"])
 def delete(request: Request, exam_id: int) -> HttpResponse:
-    exam = exam_for(request, Right.DELETE, exam_id)
+    exam = exam_for(request, Right.OWN, exam_id)
     form = DeleteForm(request.POST if request.method == "POST" else None)
     if form.is_valid():
         lifecycle.delete_exam(exam, request.user)
@@ -104,24 +104,10 @@ def _settings_form(request: Request, exam: Exam, data: QueryDict | None) -> Sett
 
 
 def _loose_ends(exam: Exam, teacher: User) -> list[tuple[str, str]]:
-    """What a lock would leave unfinished, each with the page to finish it on."""
-    counts = standings([exam], teacher)[0].counts
-    unfinished = counts["essays"] - counts["settled"]
-    kinds = [
-        (unfinished, gettext("Essays with no final score yet: %(count)d."), "teacher:gradebook"),
-        (
-            counts["not_uploaded"],
-            gettext("Essays that are not uploaded, which leaves their students without a total: %(count)d."),
-            "teacher:gradebook",
-        ),
-        (counts["corrected"], gettext("Essays corrected after marking: %(count)d."), "rater:disputes"),
-        (
-            counts["reconsidered"],
-            gettext("Marks on hold, or changed and not confirmed again: %(count)d. The confirmed scores count."),
-            "teacher:raters",
-        ),
-    ]
-    return [(text % {"count": count}, reverse(view, args=[exam.pk])) for count, text, view in kinds if count]
+    """What a lock would leave unfinished, each with a link to the list."""
+    address = reverse("teacher:final_check", args=[exam.pk])
+    checks = [check for check in final_check(exam, teacher) if check.items and check.leaves_work]
+    return [(f"{check.label}: {len(check.items)}", f"{address}#{check.key}") for check in checks]
 
 
 def _page(request: Request, exam: Exam, **shown: Any) -> HttpResponse:
@@ -129,7 +115,7 @@ def _page(request: Request, exam: Exam, **shown: Any) -> HttpResponse:
     context = {
         "exam": exam,
         "loose_ends": _loose_ends(exam, request.user),
-        "may_delete": may(request.user, Right.DELETE, exam),
+        "may_delete": may(request.user, Right.OWN, exam),
         "form": _settings_form(request, exam, None),
         "unlock_form": UnlockForm(),
         "copy_form": CopyForm(initial={"title": copy_title}, auto_id="copy_%s"),

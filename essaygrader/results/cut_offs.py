@@ -8,7 +8,7 @@ from essaygrader.exams.locking import holding
 from essaygrader.exams.models import Exam
 from essaygrader.history.models import Action, Event
 from essaygrader.results.models import CutOff
-from essaygrader.results.ranking import DECIMALS, Place, Ranking
+from essaygrader.results.ranking import Place, Ranking, as_printed
 
 SETTINGS = ("by", "value", "margin")
 
@@ -45,7 +45,7 @@ def draw(ranking: Ranking, cut_off: CutOff) -> Line | None:
     for index, (place, total) in enumerate(zip(ranking.places, totals, strict=False)):
         needed = _to_be_among(places, totals, index) if by_rank else points
         lowest, highest = place.span
-        is_near, hangs = round(abs(total - points), DECIMALS) <= cut_off.margin, lowest < needed <= highest
+        is_near, hangs = as_printed(abs(total - points)) <= cut_off.margin, lowest < needed <= highest
         if is_near or hangs or place.awaits_reading:
             borderline.append(Borderline(place, total >= points, is_near, hangs))
     return Line(cut_off, points, sum(total >= points for total in totals), borderline)

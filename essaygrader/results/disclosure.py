@@ -38,7 +38,7 @@ def disclose(
         rank = _("%(rank)d of %(count)d") % {"rank": place.rank, "count": len(ranking.totals)}
         lines.append((f"{_('Rank')} {ranking.group}".strip(), rank))
     sheet = {"student": student.pk, "code": student.code, "name": student.name, "title": exam.title, "lines": lines}
-    after = {"disclosed": [label for label, _value in lines], "sheet": sheet}
+    after = {"disclosed": ", ".join(label for label, _value in lines), "sheet": sheet}
     return Event.objects.create(
         exam_id=exam.pk, actor=actor, action=Action.DISCLOSED, subject=student.code, after=after
     )

@@ -36,6 +36,7 @@ class Check(NamedTuple):
     items: list[Item]
     leaves_work: bool = True
     """Something is unfinished. The other checks only suggest a second look."""
+    was_made: bool = True
 
 
 def final_check(exam: Exam, viewer: User) -> list[Check]:
@@ -105,6 +106,7 @@ def final_check(exam: Exam, viewer: User) -> list[Check]:
                 if score.twin_id in by_id and score.twin_id
             ],
             leaves_work=False,
+            was_made=bool(machine),
         ),
         Check(
             "slips",
@@ -112,6 +114,7 @@ def final_check(exam: Exam, viewer: User) -> list[Check]:
             _("A score may have been mistyped, or given to the wrong paper. The machine can be wrong too."),
             _possible_slips(outcomes, machine),
             leaves_work=False,
+            was_made=bool(machine),
         ),
     ]
     return [check for check in checks if check.key != "disputed" or check.items or exam.is_marked_twice]

@@ -9,10 +9,9 @@ from typing import NamedTuple
 
 from essaygrader.exams.ordering import natural
 from essaygrader.marking.outcomes import Status
+from essaygrader.results.figures import figure
 from essaygrader.results.rows import EssayRow, StudentRecord
 
-DECIMALS = 6
-"""Totals that agree this far are tied. What differs beyond it is the arithmetic's noise."""
 MOST_BANDS = 20
 
 
@@ -46,7 +45,7 @@ class Place:
     def span(self) -> tuple[float, float]:
         """The total if each essay's strictest rater is believed, and its most lenient. A decision is not in doubt."""
         views = [_views(row) for row in self.record.rows]
-        return round(sum(map(min, views)), DECIMALS), round(sum(map(max, views)), DECIMALS)
+        return as_printed(sum(map(min, views))), as_printed(sum(map(max, views)))
 
 
 class Band(NamedTuple):
@@ -105,6 +104,11 @@ def ranked(places: Sequence[Place]) -> list[Place]:
     return ordered
 
 
+def as_printed(points: float) -> float:
+    """Ties and lines go by the figure in the table, so that a total shown as 50.67 is never below a line at 50.67."""
+    return float(figure(points))
+
+
 def _standing_points(row: EssayRow) -> float | None:
     """Someone who is sent to a further reading keeps their place until it is given, or the line would move."""
     return fmean(_views(row)) if row.outcome and row.outcome.awaits_further_reading else row.points
@@ -126,4 +130,4 @@ def _by_seat(row: EssayRow, seat: int) -> float | None:
 
 def _total(points: Iterable[float | None]) -> float | None:
     parts = list(points)
-    return None if None in parts or not parts else round(sum(filter(None, parts)), DECIMALS)
+    return None if None in parts or not parts else as_printed(sum(filter(None, parts)))

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from python_calamine import CalamineWorkbook
 
 from essaygrader.exams.essays import delete_essay, enrol
-from essaygrader.exams.models import Student
+from essaygrader.exams.models import Exam, Student
 from essaygrader.marking.allocation import add_rater
 from essaygrader.marking.decisions import decide
 from essaygrader.marking.lifecycle import lock_exam
@@ -102,6 +102,18 @@ def test_a_line_finds_those_near_it_and_those_who_depend_on_a_rater(client, exam
     line = draw(client, exam, "rank", 2)
     assert (line.points, line.above, line.splits_a_tie) == (14, 3, True)
     assert borderline(line) == {"S0002": (True, True), "S0003": (True, False)}
+
+
+def test_a_total_that_is_printed_as_the_line_is_above_it(client, exam, marked):
+    exam.prompts.update(points=200 / 3)  # 14 of 20 is 46.666...
+    assert draw(client, exam, "points", 46.67).above == 3
+
+
+def test_a_classs_gradebook_is_filtered_by_group_too(client, exam, marked):
+    Exam.objects.update(mode=Exam.Mode.WEEKLY)
+    page = client.get(url("teacher:gradebook", exam), {"group": "志望学科: 工学"})
+    assert [grade.student.code for grade in page.context["page"]] == ["S0002", "S0004", "S0006"]
+    assert "<option selected>志望学科: 工学" in page.text
 
 
 def test_a_further_reading_goes_to_the_third_reader_and_keeps_the_place_meanwhile(

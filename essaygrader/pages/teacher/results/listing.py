@@ -11,7 +11,7 @@ from django.core.paginator import Paginator
 from django.http import HttpRequest
 
 from essaygrader.exams.ordering import natural
-from essaygrader.results.rows import StudentRecord, grouping_columns
+from essaygrader.results.rows import grouping_columns
 
 Item = TypeVar("Item")
 
@@ -71,8 +71,8 @@ def _folded(text: str) -> str:
     return unicodedata.normalize("NFKD", text).casefold()
 
 
-def in_group(request: HttpRequest, records: list[StudentRecord]) -> tuple[list[StudentRecord], list[str]]:
-    """Those of the roster's group that `?group=` names, or all; and the groups to choose from."""
+def in_group(request: HttpRequest, records: Sequence[Any]) -> tuple[list[Any], list[str]]:
+    """Those of the roster's group that `?group=` names, or all; and the groups to choose from. Each has a `student`."""
     columns = grouping_columns(record.student for record in records)
     named = {f"{column}: {value}": (column, value) for column, values in columns.items() for value in values}
     group = named.get(request.GET.get("group", ""))

@@ -14,7 +14,7 @@ from essaygrader.pages.downloads import download_of
 from essaygrader.pages.lookups import teachers_class
 from essaygrader.pages.request import Request
 from essaygrader.pages.stale import refuse_if_stale
-from essaygrader.pages.teacher.results.listing import mean_of, page_of_students
+from essaygrader.pages.teacher.results.listing import in_group, mean_of, page_of_students
 from essaygrader.results.exports.files import TABLE_TYPES, table_file
 from essaygrader.results.exports.term import term_table
 from essaygrader.term.grades import State, load_term
@@ -41,6 +41,8 @@ def term_gradebook(request: Request, exam: Exam) -> HttpResponse:
         messages.success(request, _("Saved."))
         return redirect("teacher:gradebook", exam.pk)
     term = load_term(exam, request.user)
+    grades, groups = in_group(request, term.grades)
+    term = term._replace(grades=grades)
     columns: dict[str, list[Any]] = {
         "grade": [grade.grade for grade in term.grades],
         "total": [grade.earned if grade.possible else None for grade in term.grades],
@@ -52,6 +54,7 @@ def term_gradebook(request: Request, exam: Exam) -> HttpResponse:
         **page_of_students(request, term.grades, columns),
         "exam": exam,
         "term": term,
+        "groups": groups,
         "form": form,
         "means": list(map(mean_of, columns.values())),
         "total_count": sum(grade.grade is not None and not grade.pending for grade in term.grades),

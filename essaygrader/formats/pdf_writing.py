@@ -1,6 +1,7 @@
 """Short documents as A4 PDFs, with a Japanese font embedded so that they look the same on any phone."""
 
 import io
+import unicodedata
 from collections.abc import Iterable, Sequence
 from functools import cache
 from html import escape
@@ -14,6 +15,7 @@ from reportlab.pdfbase import pdfmetrics
 from reportlab.pdfbase.ttfonts import TTFont
 from reportlab.platypus import Paragraph, SimpleDocTemplate
 
+from essaygrader.formats.matching import SPELLINGS
 from scoring.text.characters import INVISIBLE
 
 FONT, RED = "IPAexGothic", "#a52a22"
@@ -62,9 +64,15 @@ def _style(block: Block, language: str) -> ParagraphStyle:
     )
 
 
+def _stand_in(character: str) -> str:
+    """The usual form of a name's kanji, or a letter without its accents, if the font has that."""
+    plain = unicodedata.normalize("NFKD", character.translate(SPELLINGS))[0]
+    return plain if plain.isspace() or ord(plain) in _font().face.charToGlyph else NO_GLYPH
+
+
 def _markup(run: Run) -> str:
     glyphs = _font().face.charToGlyph
-    text = "".join(each if ord(each) in glyphs or each.isspace() else NO_GLYPH for each in INVISIBLE.sub("", run.text))
+    text = "".join(each if ord(each) in glyphs else _stand_in(each) for each in INVISIBLE.sub("", run.text))
     # ReportLab would drop the full-width space that indents a paragraph.
     markup = escape(text).replace("\n", "<br/>").replace("\u3000", "&nbsp;" * 3)
     if run.is_underlined:

@@ -21,13 +21,14 @@ from essaygrader.formats.sources import Sources
 from essaygrader.history.models import Action, Event
 from essaygrader.intake.destinations import Headings, guess_prompts
 from essaygrader.intake.identity import Claim, Source
+from essaygrader.intake.models import LastImport
 from essaygrader.intake.preview import FIRST_ROWS, Preview, roles_named
 from essaygrader.intake.seating import seat_or_defer
 from essaygrader.intake.selects import NEW, SKIP, Select, digest, listed
 from essaygrader.intake.undo import undoable
-from essaygrader.term.handing_in import note_times
+from essaygrader.term.handing_in import begin_attempt, note_times, revisable
 
-BLANK, KEEP = "blank", "keep"
+BLANK, KEEP, ATTEMPTS = "blank", "keep", "attempts"
 
 
 @dataclass
@@ -83,6 +84,7 @@ class EssayPreview(Preview):
         self._settle_empty_rows()
         self._keep_written_essays()
         self._count()
+        self._find_attempts(exam)
         self._ask_about_losses()
         shown = [each for each in self.destinations if each.select.value != SKIP]
         self.first_rows = [
@@ -94,11 +96,15 @@ class EssayPreview(Preview):
             self.register.outcome,
             [(each.code, each.old) for each in self.changed],
             [essay.pk for essay in self.withdrawn],
+            list(self.attempts),
         )
 
     def store(self, exam: Exam, actor: User) -> str:
-        added = corrected = 0
+        added, corrected = len(self.attempts), 0
         touched = {essay.prompt_id: essay.prompt for essay in self.withdrawn}
+        for answer, text in self.attempts.values():
+            essay = begin_attempt(answer, text)
+            touched[essay.prompt_id] = essay.prompt
         with undoable(exam, self.upload):
             keep_id_name(exam, self.id_header)
             students = self.register.save(actor)
@@ -113,6 +119,8 @@ class EssayPreview(Preview):
                 if saved.added or saved.corrected:
                     touched[prompt.pk] = prompt
             self.headings.remember({each.title: each.prompt for each in self.used if each.prompt})
+        if self.attempts:
+            LastImport.objects.filter(exam=exam).delete()
         for destination in self.used:
             if destination.prompt and self.handed_in_at:
                 note_times(destination.prompt, destination.texts, self.handed_in_at)
@@ -229,8 +237,23 @@ class EssayPreview(Preview):
             _("Over the character limit"): counts["over"],
         }
 
+    def _find_attempts(self, exam: Exam) -> None:
+        """Where revising is allowed, only the teacher knows whether another text is a new attempt or a correction."""
+        answers = revisable({each.prompt for each in self.changed}) if exam.is_weekly else {}
+        revised = {
+            key: (answers[key], each.new)
+            for each in self.changed
+            if (key := (each.prompt.pk, each.code)) in answers and self.lengths[each.new]
+        }
+        self.revised_count = len(revised)
+        options = {"": _("Choose…"), ATTEMPTS: _("New attempts (this cannot be undone)"), KEEP: _("Corrections")}
+        self.revising = self.select("revising", options, "")
+        self.attempts = {} if self.revising.value == KEEP else revised
+        if revised and not self.revising.value:
+            self.ask(_("Choose below whether the texts that differ are new attempts or corrections."))
+
     def _ask_about_losses(self) -> None:
-        replaced = [each for each in self.changed if each.old]
+        replaced = [each for each in self.changed if each.old and (each.prompt.pk, each.code) not in self.attempts]
         is_marked = Q(assignments__scores__isnull=False) | Q(decision__scores__isnull=False)
         marked = set(self.essays.filter(is_marked).values_list("prompt", "student__code")) if replaced else set()
         self.changed_and_marked = [each for each in replaced if (each.prompt.pk, each.code) in marked]

@@ -184,4 +184,6 @@ def _reading(week: Week, practice: Practice) -> MachineReading:
     counts = Counter(coverage for _point, coverage in points)
     hints = [week.hints[point] for point, coverage in points if coverage != Coverage.COVERED and point in week.hints]
     labelled = [(str(SLIPS[slip]), practice.text[start:end]) for slip, start, end in slips]
-    return MachineReading(counts[Coverage.COVERED], counts[Coverage.PARTLY], len(points), hints, labelled)
+    return MachineReading(
+        counts[Coverage.COVERED], counts[Coverage.PARTLY], len(points), list(dict.fromkeys(hints)), labelled
+    )

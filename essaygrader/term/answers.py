@@ -30,6 +30,11 @@ class Answer:
         return len(self.earlier) + 1
 
     @property
+    def can_be_revised(self) -> bool:
+        is_marked = self.outcome.status is Status.FINAL
+        return is_marked and self.outcome.has_checked_text and self.number < self.week.most_attempts
+
+    @property
     def late_at(self) -> datetime | None:
         """When the first attempt came, if that was late. Revising never makes an answer late."""
         at = self.earlier[0].handed_in_at if self.earlier else self.handed_in_at

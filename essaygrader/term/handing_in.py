@@ -1,7 +1,7 @@
 """A student hands in an answer, replaces one that nobody has marked, or makes a new attempt."""
 
 import secrets
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from datetime import datetime
 from enum import StrEnum
 
@@ -16,7 +16,7 @@ from essaygrader.exams.signals import prompt_changed
 from essaygrader.marking.outcomes import Status
 from essaygrader.marking.trusted import load_trusted_outcomes
 from essaygrader.term.answers import Answer, load_answers, marking_of
-from essaygrader.term.models import Attempt, HandIn, Return, Week, has_passed
+from essaygrader.term.models import Attempt, HandIn, Return, Week, has_passed, load_weeks
 
 
 class RefusedError(Exception):
@@ -37,9 +37,8 @@ def offer_for(week: Week, answer: Answer | None, now: datetime) -> Offer | None:
     if answer is None or answer.outcome.is_blank:
         return Offer.FIRST if week.takes_answers(now) else None
     outcome, is_time_to_revise = answer.outcome, not has_passed(week.revise_until, now)
-    if answer.is_returned and outcome.status is Status.FINAL:
-        has_attempts_left = answer.number < week.most_attempts
-        return Offer.ATTEMPT if has_attempts_left and is_time_to_revise and outcome.has_checked_text else None
+    if answer.is_returned and answer.can_be_revised and is_time_to_revise:
+        return Offer.ATTEMPT
     if answer.is_returned or outcome.status is not Status.UNMARKED or outcome.is_model_answer or not answer.receipt:
         return None
     if answer.earlier:
@@ -75,8 +74,8 @@ def hand_in(prompt: Prompt, student: Student, text: str, seen_receipt: str) -> N
             raise RefusedError(
                 _("Another answer was handed in since you opened this page. Open the page again to read it first.")
             )
-        if essay and answer and offer is Offer.ATTEMPT:
-            essay = begin_attempt(essay, answer, text)
+        if answer and offer is Offer.ATTEMPT:
+            essay = begin_attempt(answer, text)
         elif essay:
             essay.text, essay.characters, essay.revision = text, length, essay.revision + 1
             essay.save()
@@ -87,9 +86,10 @@ def hand_in(prompt: Prompt, student: Student, text: str, seen_receipt: str) -> N
         prompt_changed.send(Prompt, prompt=prompt, essays=True, more_may_follow=True)
 
 
-def begin_attempt(essay: Essay, answer: Answer, text: str) -> Essay:
+def begin_attempt(answer: Answer, text: str) -> Essay:
     """Put a marked essay among the earlier attempts. The new one is a new row, so that no mark carries over to it."""
     prompt, outcome = answer.week.prompt, answer.outcome
+    essay = prompt.essays.get(pk=outcome.essay_id)
     attempt = Attempt(
         number=answer.number,
         text=essay.text,
@@ -108,6 +108,13 @@ def begin_attempt(essay: Essay, answer: Answer, text: str) -> Essay:
         each.pk, each.essay = None, successor
     Attempt.objects.bulk_create(attempts)
     return successor
+
+
+def revisable(prompts: Iterable[Prompt]) -> dict[tuple[int, str], Answer]:
+    """By prompt id and student id, the marked answers that an import may follow with a new attempt."""
+    weeks = [week for week in load_weeks(prompts) if week.most_attempts > 1]
+    answers = load_answers(weeks, load_trusted_outcomes(week.prompt for week in weeks)).values()
+    return {(each.week.pk, each.outcome.code): each for each in answers if each.can_be_revised}
 
 
 def note_times(prompt: Prompt, texts: Mapping[str, str], times: Mapping[tuple[str, str], datetime]) -> None:

@@ -9,6 +9,7 @@ from django.utils import timezone
 from hypothesis import given
 from hypothesis import strategies as st
 
+from benchmarks.crawl import crawl
 from essaygrader.exams.essays import save_essays
 from essaygrader.intake.models import LastImport
 from essaygrader.intake.undo import undo_import
@@ -72,11 +73,6 @@ def test_no_choice_of_weeks_beats_the_best(points, best):
     assert sum(week.is_dropped for week in weeks) == len(known) - count
 
 
-@pytest.fixture
-def exam(course):
-    return course
-
-
 def test_an_import_shows_when_each_late_answer_came(course, week, students, teacher, upload):
     second = make_prompt(course)
     for prompt in (week, second):
@@ -112,6 +108,13 @@ def test_the_next_week_inherits_the_last_ones_settings(course, week, teacher, cl
         False,
         [],
     )
+
+
+def test_every_link_of_a_class_works_within_the_limit_on_queries(course, two_weeks, teacher, client_of, settings):
+    settings.PRODUCTION = True
+    pages = list(crawl(client_of(teacher)))
+    assert {"teacher:slips", "teacher:registrar", "teacher:return_week"} <= {page.name for page in pages}
+    assert [(page.name, page.queries) for page in pages if page.status >= 400 or page.queries > 30] == []
 
 
 def test_next_years_copy_is_not_open_to_anyone(course, week, teacher):

@@ -11,11 +11,13 @@ from essaygrader.exams.authoring import change_prompt
 from essaygrader.exams.essays import use_as_model_answer
 from essaygrader.exams.models import Prompt
 from essaygrader.marking.lifecycle import lock_exam
+from essaygrader.operations.restore import restore_backup
 from essaygrader.term.changes import changes_between
 from essaygrader.term.handing_in import RefusedError
 from essaygrader.term.returning import return_essays, withdraw_essays
 from essaygrader.term.weeks import change_week
 from tests.marking.helpers import url
+from tests.operations.test_backup import empty_the_installation, take_backup
 from tests.term.helpers import Phone, answer_of, in_hours, mark, write
 
 TEXT = "　舗装が熱をためる。\n髙い<b>ビル</b>も𠮷い😀。"
@@ -115,6 +117,31 @@ def test_an_attempt_keeps_its_share_when_the_rubric_no_longer_fits_it(week, stud
     assert "16 / 20" in Phone(students[0]).get(week).text
 
 
+def test_an_import_asks_whether_another_text_is_a_new_attempt(marked, students, teacher, upload):
+    change_week(marked, teacher, most_attempts=2, counted="best", deadline=in_hours(1))
+    table = "提出日時,学籍番号,第1回\n2099/01/01 9:00,0011,書き直した答案。\n"
+    preview = upload(table).confirm(tick=True)
+    assert (len(preview.questions), marked.essays.get(student=students[0]).text) == (1, TEXT)
+    preview.answer("revising", "attempts").confirm()
+    upload(table).confirm()
+    mark(marked, students[0], {"a": 0, "b": 0})
+    answer = answer_of(marked, students[0])
+    assert ([each.text for each in answer.earlier], answer.points, answer.late_at) == ([TEXT], 3, None)
+
+
+def test_a_link_and_what_it_shows_survive_a_restore(marked, students, teacher, transactional_db, settings):
+    change_week(marked, teacher, most_attempts=2, practice_tries=1)
+    return_essays(marked, False, teacher)
+    write(marked, students[0], "書き直した答案。")
+    phone = Phone(students[0])
+    phone.send(marked, "下書き。", practise="")
+    backup = take_backup()
+    empty_the_installation()
+    settings.SECRET_KEY = "another installation's"
+    restore_backup(io.BytesIO(backup))
+    assert all(words in phone.get(marked).text for words in ("書き直した答案。", "排熱も書こう。"))
+
+
 @given(*[st.text("あいう、。\n", max_size=40)] * 2)
 def test_changes_give_back_both_texts_and_leave_the_same_unmarked(before, after):
     changes = changes_between(before, after)
@@ -132,7 +159,9 @@ def test_a_pdf_has_the_feedback_and_its_font_and_no_secret(marked, teacher, clie
     assert archive.namelist() == ["0011_青木-葵.pdf"]
     [page] = pypdf.PdfReader(io.BytesIO(archive.read("0011_青木-葵.pdf"))).pages
     text = page.extract_text()
-    assert all(words in text for words in ("3 / 5", "髙い<b>ビル</b>", "何の熱？", "排熱も書こう。", "× Key point 2"))
+    assert all(
+        words in text for words in ("3 / 5", "髙い<b>ビル</b>も吉い〓", "何の熱？", "排熱も書こう。", "× Key point 2")
+    )
     assert not any(words in text for words in ("内部メモ", "teacher", "人工排熱が多い"))
     fonts = [each.get_object() for each in page["/Resources"]["/Font"].values()]
     assert any("/FontFile2" in font["/FontDescriptor"] for font in fonts if "IPAex" in font["/BaseFont"])

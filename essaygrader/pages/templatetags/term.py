@@ -1,6 +1,7 @@
 from typing import Any
 
 from django import template
+from django.template.defaultfilters import date
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.html import format_html
@@ -35,7 +36,7 @@ def week_cell(grade: WeekGrade) -> str:
     if answer.earlier:
         cell += format_html("<small>{}</small>", _("Attempt %(number)s") % {"number": answer.number})
     if at := answer.late_at:
-        cell += format_html('<small class="late">{} {}</small>', _("Late"), f"{timezone.localtime(at):%m/%d %H:%M}")
+        cell += format_html('<small class="late">{} {}</small>', _("Late"), date(timezone.localtime(at), "n/j H:i"))
     return cell
 
 

@@ -41,7 +41,10 @@ class WeekForm(forms.ModelForm):
         help_texts = {
             "deadline": _("Work that comes after it, by link or in an import, is shown as late."),
             "opens_at": _("Left empty, it opens as soon as you save."),
-            "most_attempts": _("With more than 1, a student can revise an answer once you have returned it."),
+            "most_attempts": _(
+                "With more than 1, a student can revise an answer once you have returned it, "
+                "or you can import revisions."
+            ),
             "practice_tries": _(
                 "How many times a student may ask for the machine's reading of a draft. "
                 "It tells how many key points are there, but not what they are, and never becomes a grade."

@@ -2,7 +2,7 @@
 
 import io
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from html import escape
 from importlib.metadata import distribution
@@ -40,7 +40,7 @@ class Block(NamedTuple):
 def write_pdf(title: str, blocks: Iterable[Block], language: str) -> bytes:
     output = io.BytesIO()
     with _one_at_a_time:
-        paragraphs = [Paragraph("".join(map(_markup, block.runs)), _style(block, language)) for block in blocks]
+        paragraphs = [each for block in blocks for each in _paragraphs(block, language)]
         SimpleDocTemplate(output, pagesize=A4, title=title, lang=language, initialFontName=FONT).build(paragraphs)
     return output.getvalue()
 
@@ -51,6 +51,13 @@ def _font() -> TTFont:
     font = TTFont(FONT, str(distribution("matplotlib-fontja").locate_file("matplotlib_fontja/fonts/ipaexg.ttf")))
     pdfmetrics.registerFont(font)
     return font
+
+
+def _paragraphs(block: Block, language: str) -> Iterator[Paragraph]:
+    """One for each line that holds something, as ReportLab lays out a paragraph afresh for each page that it spans."""
+    pieces = ("\n".join(_markup(run._replace(text=text)) for text in run.text.split("\n")) for run in block.runs)
+    style = _style(block, language)
+    return (Paragraph(line, style) for line in "".join(pieces).split("\n") if line)
 
 
 def _style(block: Block, language: str) -> ParagraphStyle:
@@ -74,7 +81,9 @@ def _markup(run: Run) -> str:
     glyphs = _font().face.charToGlyph
     text = "".join(each if ord(each) in glyphs else _stand_in(each) for each in INVISIBLE.sub("", run.text))
     # ReportLab would drop the full-width space that indents a paragraph.
-    markup = escape(text).replace("\n", "<br/>").replace("\u3000", "&nbsp;" * 3)
+    markup = escape(text).replace("\u3000", "&nbsp;" * 3)
+    if not markup:
+        return ""
     if run.is_underlined:
         markup = f'<u color="{RED}">{markup}</u>'
     if run.is_raised:

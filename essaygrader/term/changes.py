@@ -6,7 +6,7 @@ from difflib import SequenceMatcher
 from typing import NamedTuple
 
 CLAUSE = re.compile(r"[^、。，．,.\n]*[、。，．,.\n]+|[^、。，．,.\n]+")
-MOST_PAIRS = 90_000  # Comparing characters takes time with the square of the length.
+MOST_PAIRS = 150_000  # Of characters, which are slow to compare. Past it, whole clauses are marked.
 
 Pieces = list[tuple[str, bool]]
 """A text in pieces, each with whether it is missing from the other."""
@@ -30,11 +30,12 @@ def changes_between(before: str, after: str) -> Changes:
 
 def _aligned(before: str, after: str) -> Iterator[tuple[str, str]]:
     """Clauses first, and then the characters of those that differ."""
-    olds, news = CLAUSE.findall(before), CLAUSE.findall(after)
+    olds, news, room = CLAUSE.findall(before), CLAUSE.findall(after), MOST_PAIRS
     for _kind, old_start, old_end, new_start, new_end in SequenceMatcher(None, olds, news).get_opcodes():
         old, new = "".join(olds[old_start:old_end]), "".join(news[new_start:new_end])
         old_at = new_at = 0
-        if old != new and len(old) * len(new) <= MOST_PAIRS:
+        if old != new and len(old) * len(new) <= room:
+            room -= len(old) * len(new)
             for a, b, size in SequenceMatcher(None, old, new, autojunk=False).get_matching_blocks():
                 if size > 2:  # Any two sentences share a particle or two.
                     yield old[old_at:a], new[new_at:b]

@@ -39,7 +39,8 @@ def offer_for(week: Week, answer: Answer | None, now: datetime) -> Offer | None:
     outcome, is_time_to_revise = answer.outcome, not has_passed(week.revise_until, now)
     if answer.is_returned and answer.can_be_revised and is_time_to_revise:
         return Offer.ATTEMPT
-    if answer.is_returned or outcome.status is not Status.UNMARKED or outcome.is_model_answer or not answer.receipt:
+    is_in_use = outcome.status is not Status.UNMARKED or outcome.is_model_answer or outcome.is_trial
+    if is_in_use or answer.is_returned or not answer.receipt:
         return None
     if answer.earlier:
         return Offer.REPLACEMENT if is_time_to_revise and answer.number <= week.most_attempts else None

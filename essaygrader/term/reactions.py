@@ -17,7 +17,7 @@ from essaygrader.exams.signals import prompt_changed
 from essaygrader.history.models import Action, Event
 from essaygrader.marking.marks import on_record
 from essaygrader.marking.models import Assignment, Decision
-from essaygrader.marking.points import parts_of
+from essaygrader.marking.points import earned
 from essaygrader.term.grades import Term
 
 
@@ -77,7 +77,7 @@ def rater_means(term: Term) -> list[RaterMeans]:
     for grade in term.grades:
         for index, week in enumerate(grade.weeks):
             for mark in week.answer.outcome.marks if week.answer else ():
-                given[mark.rater_id][index].append(sum(parts_of(week.week.prompt, mark.scores).values()))
+                given[mark.rater_id][index].append(earned(week.week.prompt, mark.scores))
                 names[mark.rater_id] = mark.rater_name
 
     def means_of(rater_id: int) -> RaterMeans:

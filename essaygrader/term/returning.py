@@ -1,43 +1,34 @@
-"""Giving marked essays back to their students, and taking them back."""
-
-from django.db import transaction
+"""Giving marked essays back to their students, and taking them back. A locked class may do both."""
 
 from essaygrader.accounts.models import User
 from essaygrader.errors import still_there
-from essaygrader.exams.models import Exam, Prompt
+from essaygrader.exams.locking import holding
+from essaygrader.exams.models import Prompt
 from essaygrader.history.models import Action, Event
 from essaygrader.marking.visible import load_outcomes
 from essaygrader.term.models import Attempt, Return, Week
 
 
-@transaction.atomic
 def return_essays(prompt: Prompt, shows_key: bool, actor: User) -> int:
     """Those that are settled now, and how many that adds. One that is marked later waits for the next time."""
-    _hold(prompt)
-    settled = {outcome.essay_id for outcome in load_outcomes([prompt], actor) if outcome.is_settled}
-    new = settled.difference(Return.objects.filter(essay__prompt=prompt).values_list("essay", flat=True))
-    Return.objects.bulk_create(Return(essay_id=essay_id) for essay_id in new)
-    hidden_attempts = Attempt.objects.filter(essay__prompt=prompt, is_returned=False).update(is_returned=True)
-    was_shown = Week.of(prompt).shows_key
-    Week.objects.update_or_create(prompt=prompt, defaults={"shows_key": shows_key})
-    if new or hidden_attempts or shows_key != was_shown:
-        _record(prompt, actor, Action.RETURNED, {"essays": len(new), "shows_key": shows_key})
+    with holding(prompt.exam_id) as exam:
+        prompt = still_there(exam.prompts.all(), pk=prompt.pk)
+        settled = {outcome.essay_id for outcome in load_outcomes([prompt], actor) if outcome.is_settled}
+        new = settled.difference(Return.objects.filter(essay__prompt=prompt).values_list("essay", flat=True))
+        Return.objects.bulk_create(Return(essay_id=essay_id) for essay_id in new)
+        attempts = Attempt.objects.filter(essay__prompt=prompt, is_returned=False).update(is_returned=True)
+        if new or attempts or shows_key != Week.of(prompt).shows_key:
+            Week.objects.update_or_create(prompt=prompt, defaults={"shows_key": shows_key})
+            _record(prompt, actor, Action.RETURNED, {"essays": len(new), "shows_key": shows_key})
     return len(new)
 
 
-@transaction.atomic
 def withdraw_essays(prompt: Prompt, actor: User) -> None:
-    _hold(prompt)
-    count, _kinds = Return.objects.filter(essay__prompt=prompt).delete()
-    attempts = Attempt.objects.filter(essay__prompt=prompt, is_returned=True).update(is_returned=False)
-    if count or attempts:
-        _record(prompt, actor, Action.RETURN_WITHDRAWN, {"essays": count})
-
-
-def _hold(prompt: Prompt) -> None:
-    """As `changing` does, but a locked class is let through: results are often locked before they are given out."""
-    still_there(Exam.objects.select_for_update(no_key=True), pk=prompt.exam_id)
-    still_there(Prompt.objects.all(), pk=prompt.pk)
+    with holding(prompt.exam_id):
+        count, _kinds = Return.objects.filter(essay__prompt=prompt).delete()
+        attempts = Attempt.objects.filter(essay__prompt=prompt, is_returned=True).update(is_returned=False)
+        if count or attempts:
+            _record(prompt, actor, Action.RETURN_WITHDRAWN, {"essays": count})
 
 
 def _record(prompt: Prompt, actor: User, action: Action, after: object) -> None:

@@ -59,7 +59,7 @@ def _blocks(outcome: Outcome, feedback: Feedback, shows_key: bool) -> Iterator[B
         runs = []
         for text, is_marked, numbers in feedback.pieces:
             runs += [Run(text, is_underlined=is_marked), Run(numbers, is_red=True, is_raised=True)]
-        yield Block([run for run in runs if run.text], size=11.5)
+        yield Block(runs, size=11.5)
     for number, remark in enumerate(feedback.remarks, 1):
         yield Block([Run(f"{number}. {remark}", is_red=True)])
     yield from _section(_("Scores"), [f"{line.sign} {line.label}\u3000{line.points}" for line in feedback.lines])

@@ -272,7 +272,7 @@ function press(raw) {
   if (move) return void (problem || typedAhead.push(raw));
   if (isHalted()) return key === "v" ? remedies.turn() : key === "p" && problem === "locked" && goBackToRead();
   if (/^\p{L}$/u.test(key)) return letters.type(key);
-  letters.cancel();
+  letters.interrupt();
   if (/^\d$/.test(key)) return typeDigit(key);
   if (key === "Backspace" || key === "Delete") {
     pad.erase();

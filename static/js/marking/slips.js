@@ -51,6 +51,12 @@ export class Letters {
     this.#run();
   }
 
+  // Any other key. After a letter that was waiting, as in "a fair answer", what follows is words too.
+  interrupt() {
+    this.#areWords ||= Boolean(this.#waiting);
+    this.cancel();
+  }
+
   cancel() {
     clearTimeout(this.#waiting?.timer);
     this.#waiting = null;

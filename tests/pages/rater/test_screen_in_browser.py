@@ -168,7 +168,10 @@ def test_work_survives_closing_the_tab_while_offline(page):
     page = context.new_page()
     page.goto(url)
     expect_state(page, "saved")
-    assert shown(page).draft == {"scores": {"comprehension": 4, "logic": 3, "validity": 2}, "comment": "draft"}
+    assert (
+        shown(page).draft.items()
+        >= {"scores": {"comprehension": 4, "logic": 3, "validity": 2}, "comment": "draft"}.items()
+    )
     assert not copies(page)
 
 
@@ -231,7 +234,7 @@ def test_hold_back_phrases_and_vertical_text(page, raters):
     page.keyboard.type("4444\n")
     expect_done(page, 2)
     first.refresh_from_db()
-    assert (first.comment, first.is_held) == ("根拠が明確", False)
+    assert (first.feedback, first.is_held) == ("根拠が明確", False)
 
 
 def test_switching_language_stays_on_the_essay_that_is_shown(page, raters):

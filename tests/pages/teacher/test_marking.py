@@ -57,8 +57,10 @@ def test_queries_do_not_grow_with_essays_or_prompts(client_of, teacher, raters):
                 pin_anchor(essay, exam.axes[0], 3, "", teacher)
         client, found = client_of(teacher), {}
         for name, path in paths(essays[0], teacher).items():
-            with CaptureQueriesContext(connection) as queries:
-                client.get(path)
+            for _visit in range(2):  # The first may also record which scores were seen.
+                with CaptureQueriesContext(connection) as queries:
+                    client.get(path)
+                assert len(queries) <= 30
             found[name] = len(queries)
         assignment = seat(essays[-1], teacher)
         scores, _ = by_axis(essays[0], 1, 2, 3, 4), assignment.essay

@@ -7,6 +7,7 @@ from fractions import Fraction
 import pytest
 from playwright.sync_api import expect
 
+from tests.accessibility import assert_accessible
 from tests.factories import ANSWERS, PASSWORD, make_exam, make_prompt, run_jobs
 
 pytestmark = pytest.mark.browser
@@ -34,6 +35,15 @@ def press(page, name, role="button"):
 def follow(page, *names):
     for name in names:
         press(page, name, "link")
+
+
+def assert_usable(page):
+    """For the states of a page that no crawl reaches."""
+    size = page.viewport_size
+    page.set_viewport_size({"width": 320, "height": 640})
+    assert page.evaluate("document.documentElement.scrollWidth") == 320
+    assert_accessible(page)
+    page.set_viewport_size(size)
 
 
 def upload(page, kind, rows):
@@ -73,6 +83,7 @@ def mark_all(page, rater):
 
 
 def decide(page, score):
+    assert_usable(page)
     for box in page.locator(f".decision input[type=radio][value='{score}']").all():
         box.check()
     page.fill("[name=reason]", "話し合いの結果")
@@ -106,6 +117,7 @@ def test_from_roster_to_ranked_list(page_of, new_page, live_server, teacher):
     assert [sorted(mark_all(page, number)) for number, page in enumerate(raters)] == [PAPERS] * 4
     chair.reload()
     expect(chair.locator(".grid tbody b")).to_have_count(4 * len(PAPERS))
+    assert_usable(chair)
     totals = {}
     for code in PAPERS:
         follow(chair, "読んで合意する")
@@ -124,6 +136,7 @@ def test_from_roster_to_ranked_list(page_of, new_page, live_server, teacher):
     chair.fill("[name=value]", "2")
     chair.fill("[name=margin]", "0")
     press(chair, "ラインを引く")
+    assert_usable(chair)
     for box in chair.locator("[name=student]").all()[1:]:
         box.uncheck()
     press(chair, "選んだ人を再審査に回す")
@@ -144,5 +157,6 @@ def test_from_roster_to_ranked_list(page_of, new_page, live_server, teacher):
         rivals = [totals[other] for other in CODES if other != code and DEPARTMENTS[other] == DEPARTMENTS[code]]
         expected[code] = str(1 + sum(rival > total for rival in rivals)) + " 同点" * (total in rivals)
     assert shown == expected
+    assert_usable(chair)
     assert any("同点" in rank for rank in shown.values())
     assert "志願者" not in chair.content()

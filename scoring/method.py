@@ -66,6 +66,8 @@ class Method(ABC):
     ) -> list[list[Result]]:
         """Score the whole class, quickly and without loading a model: a list of results for each target."""
 
-    def explain(self, prompt: Prompt, answer: str, measurement: Measurement, options: Options) -> Evidence | None:
+    def explain(
+        self, prompt: Prompt, answer: str, measurement: Measurement, options: Options, result: Result | None
+    ) -> Evidence | None:
         """The reasons behind one answer's score, without loading a model."""
         return None

@@ -86,11 +86,13 @@ class Options:
 
 @dataclass(frozen=True)
 class Target:
-    """One axis to score a class on, with the human scores already given, by answer index."""
+    """One axis to score a class on, with the human scores and ticks already given, by answer index."""
 
     axis: str = "comprehension"
     scale: tuple[int, int] = (1, 5)
     known: Mapping[int, float] = field(default_factory=dict)
+    known_points: Mapping[int, Sequence[int | None]] = field(default_factory=dict)
+    """People's ticks: for each key point 2 (stated), 1 (partly), 0, or None where it is not yet ticked."""
 
 
 class Flag(StrEnum):
@@ -109,6 +111,8 @@ class Coverage(StrEnum):
     COVERED = "covered"
     PARTLY = "partly"
     MISSING = "missing"
+    WRONG = "wrong"
+    """The answer takes the point up, and says something that cannot be true with it."""
 
 
 class Slip(StrEnum):
@@ -125,7 +129,9 @@ class PointEvidence:
     point: str
     coverage: Coverage
     sentence: Span | None
-    """The answer's sentence that covers the point; None when it is missing."""
+    """The answer's sentence that decides the verdict; None when the point is missing."""
+    confidence: float | None = None
+    """The chance that a person would give the same verdict. None where it comes from words alone."""
 
 
 @dataclass(frozen=True)
@@ -162,3 +168,11 @@ class Result:
     """Further measures of the method, such as recall and precision."""
     notes: tuple[str, ...] = ()
     """Codes that qualify the method's work, such as "no_corpus"."""
+    chances: tuple[tuple[float, ...], ...] = ()
+    """For each key point, the chance of each `Coverage`, in their order. Empty where verdicts come from words alone."""
+
+    @property
+    def confidences(self) -> tuple[float, ...]:
+        """For each key point, the chance that a person would give the verdict in `coverage`."""
+        order = list(Coverage)
+        return tuple(each[order.index(verdict)] for each, verdict in zip(self.chances, self.coverage, strict=False))

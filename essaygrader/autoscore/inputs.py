@@ -101,5 +101,5 @@ class Setup:
     def measure(self, texts: list[str], progress: scoring.Progress | None = None) -> list[scoring.Measurement]:
         return scoring.measure(self.prompt, texts, self.method, self.options, progress)
 
-    def explain(self, text: str, measurement: scoring.Measurement) -> scoring.Evidence | None:
-        return scoring.explain(self.prompt, text, measurement, self.method, self.options)
+    def explain(self, text: str, measurement: scoring.Measurement, result: scoring.Result) -> scoring.Evidence | None:
+        return scoring.explain(self.prompt, text, measurement, self.method, self.options, result)

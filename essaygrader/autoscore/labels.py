@@ -34,6 +34,7 @@ COVERAGE: dict[str, Promise] = {
     Coverage.COVERED: _("Covered"),
     Coverage.PARTLY: _("Partly covered"),
     Coverage.MISSING: _("Missing"),
+    Coverage.WRONG: _("Stated wrongly"),
 }
 
 SLIPS: dict[str, Promise] = {

@@ -12,6 +12,9 @@ from essaygrader.autoscore.labels import COVERAGE, FLAGS, SLIPS, Wording
 from essaygrader.autoscore.scores import MachineScore
 from essaygrader.exams.models import Essay
 
+SURE_FROM = 0.7
+"""A verdict with less confidence is shown as one that a person should check."""
+
 
 class Piece(NamedTuple):
     text: str
@@ -24,6 +27,11 @@ class Point(NamedTuple):
     coverage: str
     label: str
     sentence: str
+    confidence: float | None
+
+    @property
+    def is_unsure(self) -> bool:
+        return self.confidence is not None and self.confidence < SURE_FROM
 
 
 @dataclass(frozen=True)
@@ -52,7 +60,7 @@ class Reasons:
     @property
     def points(self) -> list[Point]:
         return [
-            Point(each.point, each.coverage, str(COVERAGE[each.coverage]), self.text[slice(*each.sentence or (0, 0))])
+            Point(each.point, each.coverage, str(COVERAGE[each.coverage]), self.text[slice(*each.sentence or (0, 0))], each.confidence)
             for each in (self.evidence.points if self.evidence else ())
         ]
 
@@ -83,4 +91,4 @@ def essay_reasons(essay: Essay, score: MachineScore | None) -> Reasons:
     setup = Setup.of(prompt, prompt.method)
     source = setup.quick if score.is_provisional and setup.quick else setup
     stored = essay.measurements.filter(method=prompt.method, inputs=source.digest(essay.text)).first()
-    return Reasons.of(essay.text, score, source.explain(essay.text, stored.data) if stored else None)
+    return Reasons.of(essay.text, score, source.explain(essay.text, stored.data, score.verdicts) if stored else None)

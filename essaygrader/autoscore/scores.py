@@ -11,7 +11,7 @@ from essaygrader.autoscore.models import ScoreSheet
 from essaygrader.exams.models import Prompt
 from essaygrader.exams.rubric import Axis
 from essaygrader.marking.outcomes import Outcome
-from scoring import Result
+from scoring import Coverage, Result
 
 
 @dataclass(slots=True)
@@ -26,6 +26,7 @@ class MachineScore:
     similarity: float | None = None
     flags: Sequence[str] = ()
     coverage: Sequence[str] = ()
+    chances: Sequence[Sequence[float]] = ()
     twin_id: int | None = None
     details: Mapping[str, float] | None = None
     notes: Sequence[str] = ()
@@ -34,6 +35,11 @@ class MachineScore:
     @property
     def is_settled(self) -> bool:
         return not (self.is_provisional or self.is_stale)
+
+    @property
+    def verdicts(self) -> Result:
+        """What it says of the key points, as the library gave it."""
+        return Result(coverage=tuple(map(Coverage, self.coverage)), chances=tuple(map(tuple, self.chances)))
 
 
 def as_stored(axes: Sequence[Axis], results: Sequence[Result], **more: Any) -> dict[str, Any]:
@@ -44,6 +50,7 @@ def as_stored(axes: Sequence[Axis], results: Sequence[Result], **more: Any) -> d
         "similarity": first.similarity,
         "flags": list(dict.fromkeys(flag for result in results for flag in result.flags)),
         "coverage": first.coverage,
+        "chances": first.chances,
         "details": dict(first.details),
         "notes": first.notes,
         **more,

@@ -1,9 +1,8 @@
 """The default scorer. docs/scoring.md describes how it works."""
 
-import math
 from collections import defaultdict
-from collections.abc import Sequence
-from statistics import fmean
+from collections.abc import Mapping, Sequence
+from typing import Any
 
 import numpy as np
 from threadpoolctl import ThreadpoolController
@@ -12,19 +11,22 @@ from scoring.agreement import round_half_up
 from scoring.auto.classroom import Classroom, find_twins
 from scoring.auto.evidence import evidence_of
 from scoring.auto.key import key_for
-from scoring.auto.learning import learn
-from scoring.auto.meaning import Reader, chosen_models
-from scoring.auto.measuring import measure_answers
-from scoring.auto.points import coverage_of
+from scoring.auto.learning import learn, trust_in_prior
+from scoring.auto.measuring import Measurer, chosen_models
 from scoring.auto.prior import estimate, weights_for
+from scoring.auto.ticks import learn_ticks
+from scoring.auto.verdicts import earned, verdict_of
 from scoring.method import Method, gettext_noop
 from scoring.models.cache import digest
-from scoring.types import AXES, Evidence, Flag, Measurement, Options, Progress, Prompt, Result, Target
+from scoring.models.judge import VERDICTS
+from scoring.types import AXES, Coverage, Evidence, Flag, Measurement, Options, Progress, Prompt, Result, Target
 
 CHUNK = 8
 """Answers between two reports of progress."""
 WORTHLESS = 0.25
 """The share of its score that an answer keeps when it surely games the scorer."""
+
+Groups = Sequence[Sequence[int]]
 
 _pools = ThreadpoolController()
 
@@ -34,7 +36,7 @@ class Auto(Method):
     description = gettext_noop(
         "Checks the key points, meaning and writing, and learns from the marks given to the other essays."
     )
-    version = 2
+    version = 3
     resources = ("dictionary", "corpus", "encoder", "entailment")
     optional_resources = ("encoder", "entailment")
     axes = AXES
@@ -46,11 +48,10 @@ class Auto(Method):
     def measure(
         self, prompt: Prompt, answers: Sequence[str], options: Options, progress: Progress
     ) -> list[Measurement]:
-        key = key_for(prompt, options)
-        reader = Reader(key, options, progress)
+        measurer = Measurer(key_for(prompt, options), options, progress)
         measurements = []
         for start in range(0, len(answers), CHUNK):
-            measurements += measure_answers(key, reader, answers[start : start + CHUNK])
+            measurements += measurer.measure(answers[start : start + CHUNK])
             progress("measure", len(measurements), len(answers))
         return measurements
 
@@ -62,22 +63,22 @@ class Auto(Method):
         # The matrices are small, so several threads would spend their time waiting for one another.
         with _pools.limit(limits=1, user_api="blas"):
             room = Classroom(distinct)
-            tables = [_score(prompt, room, groups, target) for target in targets]
+            tables = [_results(prompt, room, groups, target) for target in targets]
         twins = find_twins(groups, distinct)
         row_of = {index: row for row, group in enumerate(groups) for index in group}
-        rows = [row_of[index] for index in range(len(answers))]
         flags = [(*found["flags"], *[Flag.NEAR_DUPLICATE.value] * (i in twins)) for i, found in enumerate(measurements)]
-        coverage = [tuple(coverage_of(strength) for strength, _ in found["points"]) for found in measurements]
         return [
-            [
-                Result(round_half_up(value), value, merit, flags[i], error, coverage=coverage[i], twin=twins.get(i))
-                for i, (value, merit, error) in enumerate(table[rows].tolist())
-            ]
+            [Result(**table[row_of[i]], flags=flags[i], twin=twins.get(i)) for i in range(len(answers))]
             for table in tables
         ]
 
-    def explain(self, prompt: Prompt, answer: str, measurement: Measurement, options: Options) -> Evidence:
-        return evidence_of(key_for(prompt, options), answer, measurement)
+    def explain(
+        self, prompt: Prompt, answer: str, measurement: Measurement, options: Options, result: Result | None
+    ) -> Evidence:
+        if result is None:
+            chances = np.array(measurement["chances"]).reshape(1, -1, len(Coverage))
+            result = Result(**_verdicts(chances, "credit" in measurement["signals"])[0])
+        return evidence_of(key_for(prompt, options), answer, measurement, result)
 
 
 def group_identical(answers: Sequence[str]) -> list[list[int]]:
@@ -91,12 +92,43 @@ def group_identical(answers: Sequence[str]) -> list[list[int]]:
     return [groups[key] for key in sorted(groups)]
 
 
-def _score(prompt: Prompt, room: Classroom, groups: Sequence[Sequence[int]], target: Target) -> np.ndarray:
-    """A row for each group of identical answers: its value, its merit before any rating, and its uncertainty."""
+def _results(prompt: Prompt, room: Classroom, groups: Groups, target: Target) -> list[dict[str, Any]]:
+    """For each group of identical answers, the fields of its `Result` that depend on the target."""
     low, high = target.scale
-    given = ([target.known[index] for index in group if index in target.known] for group in groups)
-    ratings = np.array([fmean(each) if each else math.nan for each in given])
+    ratings = (_by_group(groups, target.known, ()) - low) / (high - low)
     prior = estimate(weights_for(prompt.language, target.axis), room, high - low)
-    shares, errors = learn(prior, (ratings - low) / (high - low))
-    shares = np.where(room.is_worthless, WORTHLESS * shares, shares) if target.axis != "writing" else shares
-    return np.column_stack([low + (high - low) * shares, prior.merit, (high - low) * errors]).round(6)
+    shares, errors = learn(prior, ratings)
+    chances = room.chances
+    if target.known_points and chances.size:
+        given = {index: np.array(ticks, float).clip(0) / 2 for index, ticks in target.known_points.items()}
+        ticks = _by_group(groups, given, chances.shape[1:2])
+        chances = learn_ticks(chances, ticks, room.states, room.features)
+    if target.axis != "writing":
+        if chances.size:
+            # Scores already teach how strict the raters are, so the more of them, the less the ticks add.
+            gained = (earned(chances) - earned(room.chances)).mean(axis=1)
+            shares = (shares + gained * trust_in_prior(ratings)).clip(0, 1)
+        shares = np.where(room.is_worthless, WORTHLESS * shares, shares)
+    numbers = np.column_stack([low + (high - low) * shares, prior.merit, (high - low) * errors]).round(6).tolist()
+    return [
+        {"score": round_half_up(value), "value": value, "similarity": merit, "uncertainty": error, **verdicts}
+        for (value, merit, error), verdicts in zip(numbers, _verdicts(chances, room.is_judged), strict=True)
+    ]
+
+
+def _by_group(groups: Groups, given: Mapping[int, Any], shape: tuple[int, ...]) -> np.ndarray:
+    """The mean of what people gave to each group's answers, or NaN."""
+    row_of = {index: row for row, group in enumerate(groups) for index in group}
+    rows, values = [row_of[index] for index in given], np.array(list(given.values()), float).reshape(len(given), *shape)
+    totals, counts = np.zeros((2, len(groups), *shape))
+    np.add.at(totals, rows, np.nan_to_num(values))
+    np.add.at(counts, rows, ~np.isnan(values))
+    return totals / np.where(counts, counts, np.nan)
+
+
+def _verdicts(chances: np.ndarray, is_judged: bool) -> list[dict[str, Any]]:
+    chances = chances.round(3)
+    return [
+        {"coverage": tuple(VERDICTS[index] for index in verdicts), "chances": tuple(map(tuple, own)) * is_judged}
+        for verdicts, own in zip(verdict_of(chances).tolist(), chances.tolist(), strict=True)
+    ]

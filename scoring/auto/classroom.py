@@ -6,7 +6,7 @@ import numpy as np
 from scipy.sparse import csr_array, diags_array
 
 from scoring.auto.packing import unit, unpack_directions, unpack_sets
-from scoring.types import Flag, Measurement
+from scoring.types import Coverage, Flag, Measurement
 
 LANDMARKS = 256
 """How many answers every other is compared with."""
@@ -40,12 +40,21 @@ class Classroom:
         self.strays = is_off_topic.sum() >= max(3, STRAYING * self.size)
         """Whether the class seems to answer some other question, as when the wrong model answer was pasted."""
         self.is_worthless = np.array([found["worthless"] for found in measurements]) | (is_off_topic & self.strays)
-        self.openness = measurements[0]["openness"]
+        self.is_open = measurements[0]["is_open"]
+        self.chances = np.array([found["chances"] for found in measurements]).reshape(self.size, -1, len(Coverage))
+        """Of each verdict, for each answer and key point."""
+        self.is_judged = "verdicts" in self._prints
         # How close any answer comes to the question depends on the question, so only classmates give it a meaning.
         relative = {"restating": self.own_signals.pop("restating")} if "restating" in names else {}
         self.class_signals = relative | self._consensus() if self.size > 1 else {}
         self.features = self._features()
         """A row for each answer, such that the product of two rows is how alike the answers are."""
+
+    @property
+    def states(self) -> np.ndarray:
+        """The judge's vector for each answer and key point."""
+        shape = self.chances.shape[:2]
+        return self._prints["verdicts"].reshape(*shape, -1) if self.is_judged else np.zeros((*shape, 1))
 
     def _consensus(self) -> dict[str, np.ndarray]:
         """How much of what the others commonly say an answer says too. Wrong answers differ; right ones agree."""

@@ -3,10 +3,9 @@
 from collections.abc import Sequence, Set
 
 from scoring.auto.key import Key
-from scoring.auto.points import coverage_of
 from scoring.auto.polarity import CARRIERS
 from scoring.text import Term
-from scoring.types import Coverage, Evidence, Measurement, PointEvidence, Slip, Span
+from scoring.types import Coverage, Evidence, Measurement, PointEvidence, Result, Slip, Span
 
 # Dictionaries call these nouns and verbs, but a teacher would not call them terms.
 FORMAL_WORDS = CARRIERS | {
@@ -17,16 +16,17 @@ FORMAL_WORDS = CARRIERS | {
 LONE_NUMERALS = set("一二三四五六七八九十")
 
 
-def evidence_of(key: Key, answer: str, measurement: Measurement) -> Evidence:
+def evidence_of(key: Key, answer: str, measurement: Measurement, result: Result) -> Evidence:
     reference = key.lecture if measurement["model"] is None else key.models[measurement["model"]]
     terms = key.analyser.terms(answer)
     shared = ({term.word for term in terms} & reference.words) - FORMAL_WORDS
-    points = []
-    for point, (strength, (start, end)) in zip(key.points, measurement["points"], strict=True):
-        coverage = coverage_of(strength)
-        points.append(PointEvidence(point.text, coverage, None if coverage is Coverage.MISSING else (start, end)))
+    confidences = result.confidences or [None] * len(key.points)
+    verdicts = zip(key.points, result.coverage, measurement["sentences"], confidences, strict=True)
     return Evidence(
-        points=tuple(points),
+        points=tuple(
+            PointEvidence(point.text, Coverage(verdict), None if verdict == Coverage.MISSING else (start, end), sure)
+            for point, verdict, (start, end), sure in verdicts
+        ),
         answer_terms=_spans(answer, terms, shared),
         reference=reference.text,
         reference_terms=_spans(reference.text, reference.terms, shared),

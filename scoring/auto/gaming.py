@@ -9,6 +9,7 @@ from scoring.auto.key import LECTURE_WORDS, Key
 from scoring.auto.meaning import Meaning
 from scoring.auto.passage import Passage
 from scoring.auto.polarity import reversals
+from scoring.auto.verdicts import Judgement
 from scoring.auto.wording import nearest_model, recall, share
 from scoring.types import Flag
 
@@ -27,10 +28,10 @@ class Doubt(IntEnum):
     """The score is lowered too."""
 
 
-def suspicions(key: Key, answer: Passage, meaning: Meaning) -> dict[Flag, Doubt]:
+def suspicions(key: Key, answer: Passage, meaning: Meaning, judgement: Judgement) -> dict[Flag, Doubt]:
     if any(answer.surfaces == model.surfaces for model in key.model_answers):
         return {}
-    model = nearest_model(key, answer) if key.models else None
+    model = nearest_model(key, answer, key.models) if key.models else None
     # Padding around a real answer is for a person to judge.
     holds_an_answer = model is not None and recall(key, model, answer) >= 0.5
     is_padded = holds_an_answer and share([term.word for term in answer.terms], key.taught) < 0.5
@@ -41,7 +42,7 @@ def suspicions(key: Key, answer: Passage, meaning: Meaning) -> dict[Flag, Doubt]
         Flag.COPIED_QUESTION: _copied(key, answer),
         Flag.LIFTED_PASSAGE: _lifted(key, answer, model),
         Flag.OFF_TOPIC: min(_strayed(key, answer, meaning), at_most),
-        Flag.REVERSED_MEANING: _reversed(key, answer, model, meaning),
+        Flag.REVERSED_MEANING: _reversed(key, answer, model, judgement),
     }
     return {flag: doubt for flag, doubt in found.items() if doubt}
 
@@ -114,20 +115,17 @@ def _strayed(key: Key, answer: Passage, meaning: Meaning) -> Doubt:
     return _doubt(nearness < least, nearness < least - 0.12 and len(answer.words) >= 8)
 
 
-def _reversed(key: Key, answer: Passage, model: Passage | None, meaning: Meaning) -> Doubt:
-    """The expected words, saying the opposite: by their negations and antonyms, or by the entailment model."""
+def _reversed(key: Key, answer: Passage, model: Passage | None, judgement: Judgement) -> Doubt:
+    """The expected words, saying the opposite: by the judge, or else by their negations and antonyms."""
     if model is None:
         # A lecture puts many cases and their opposites, so a few reversals of it mean little.
         opposed = reversals(answer.claims, key.truths)
         return _doubt(opposed >= max(3, 0.15 * len(answer.claims & key.truths)), False)
+    if judgement.signals:
+        # A wrong point has earned nothing already, so there is no score to lower.
+        return _doubt(judgement.signals["wrong"] >= 0.5 and share(answer.words, model.words) >= 0.5, False)
     # What any model answer says is no reversal, even if this one says otherwise.
     opposed = reversals(answer.claims - (key.truths - model.claims), model.claims)
     is_copy = len(answer.words & model.words) >= max(3, 0.55 * len(answer.words | model.words))
-    by_words = opposed >= max(1 if is_copy else 2, 0.1 * len(answer.claims & model.claims))
-    if "stance" not in meaning.signals:
-        return _doubt(by_words, is_copy and opposed >= 2)
-    doubted = meaning.signals["entailment"] < 0.6
-    denied = meaning.signals["entailment"] < 0.3 and meaning.signals["stance"] < -2
-    refuted = opposed > 0 and meaning.signals["stance"] < -5
-    suspected = (by_words and doubted) or (is_copy and denied) or refuted
-    return _doubt(suspected, by_words and is_copy and (denied or opposed >= 2))
+    suspected = opposed >= max(1 if is_copy else 2, 0.1 * len(answer.claims & model.claims))
+    return _doubt(suspected, is_copy and opposed >= 2)

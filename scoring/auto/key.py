@@ -10,10 +10,14 @@ from functools import lru_cache
 from scoring.auto.passage import Passage, read_passage
 from scoring.text import Analyser, analyser_for, idf_for, is_blank, key_points_of, normalise
 from scoring.text.idf import Idf
+from scoring.text.splitting import clauses, sentences, statements
 from scoring.types import InputError, Options, Prompt
 
 GIVEN_AWAY = 0.2
 """The weight of a word that the question already has."""
+MOST_POINTS = 100
+LONGEST_POINT = 200
+"""In characters. A teacher means a key point as one statement, but the judge takes no longer one whole."""
 LECTURE_WORDS = 80
 """A reference text with fewer different words says little about what is on topic."""
 ASKS_FOR_OWN = re.compile(
@@ -43,6 +47,8 @@ class Key:
         """The most characters that the question allows."""
         self.lecture = self.read(prompt.reference_text)
         self.points = [self.read(point) for point in key_points_of(prompt)]
+        self.schemes = _schemes(prompt)
+        """The key points, or else each model answer's sentences, with each point cut into what the judge looks for."""
         self.model_answers = [self.read(text) for text in prompt.model_answers]
         self.models = self.model_answers + ([self.read("\n".join(prompt.key_points))] if prompt.key_points else [])
         """Each model answer, and the teacher's key points as one more."""
@@ -54,8 +60,6 @@ class Key:
         self.shared_wording = frozenset([*expected, *self.lecture.shingles, *self.question.shingles])
         """What two students may both write without having seen each other's answer."""
         self.is_open = bool(self.models) and self._is_open()
-        self.openness = self.is_open * (0.3 if prompt.key_points else 1.0)
-        """How much that lowers every answer's signals. Key points fit any example, and so undo most of it."""
 
     def _is_open(self) -> bool:
         """Whether it asks for the student's own example or view, so that a good answer may be unlike the model.
@@ -77,6 +81,19 @@ class Key:
         given = self.question.words
         # fsum is exact, so the order in which a set gives its words cannot matter.
         return math.fsum([self._rarity(word) * (given_away if word in given else 1) for word in words])
+
+
+def _schemes(prompt: Prompt) -> list[list[list[str]]]:
+    if prompt.key_points:
+        schemes = [[statements(point) if len(point) > LONGEST_POINT else [point] for point in prompt.key_points]]
+    else:
+        schemes = [list(map(clauses, sentences(text))) for text in prompt.model_answers]
+    if any(len(scheme) > MOST_POINTS for scheme in schemes):
+        raise InputError(
+            f"There can be {MOST_POINTS} key points at most, and as many sentences in a model answer that stands for "
+            "them. Give a longer text as the reference text, or write key points."
+        )
+    return schemes
 
 
 def key_for(prompt: Prompt, options: Options) -> Key:

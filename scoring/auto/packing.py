@@ -3,12 +3,9 @@
 import zlib
 from binascii import a2b_base64, b2a_base64
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
 
 import numpy as np
 from scipy.sparse import csr_array
-
-SKETCH_SIZE = 384
 
 
 def pack_set(items: Iterable[str]) -> str:
@@ -32,17 +29,6 @@ def unpack_sets(packed: Sequence[str]) -> csr_array:
 def unpack_directions(packed: Sequence[str]) -> np.ndarray:
     """A row of unit length for each vector."""
     return unit(np.frombuffer(b"".join(map(a2b_base64, packed)), np.int8).reshape(len(packed), -1).astype(float))
-
-
-def sketch(vector: np.ndarray) -> np.ndarray:
-    """A short vector with nearly the same cosines: the entries get fixed random signs, and are folded together."""
-    return np.bincount(np.arange(len(vector)) % SKETCH_SIZE, vector * _signs(len(vector)), SKETCH_SIZE)
-
-
-@lru_cache(maxsize=8)
-def _signs(count: int) -> np.ndarray:
-    # Stored measurements must stay comparable, and only this generator's stream is promised never to change.
-    return np.random.RandomState(0).choice([-1.0, 1.0], count)
 
 
 def unit(vectors: np.ndarray) -> np.ndarray:

@@ -110,8 +110,8 @@ def estimate(weights: Weights, room: Classroom, steps: int) -> Prior:
 def _in_class(alone: np.ndarray, standing: np.ndarray, room: Classroom) -> np.ndarray:
     """The class's level comes from its answers taken alone; each one's place in it, more and more from the class."""
     trust = (room.size - 1) / (room.size - 1 + HALF_TRUSTED)
-    gain = 1 + OPEN_GAIN * room.openness
-    level = gain * (alone.mean() + OPEN_SHIFT * room.openness)
+    gain = 1 + OPEN_GAIN * room.is_open
+    level = gain * (alone.mean() + OPEN_SHIFT * room.is_open)
     places = gain * (trust * standing + (1 - trust) * (alone - alone.mean()))
     # A class of equally good answers has only noise to spread out, so it is never stretched far.
     evening = np.clip(places.std(), 0.5, 2) ** (-EVENING * trust)

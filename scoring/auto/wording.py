@@ -1,7 +1,7 @@
 """The signals that come from comparing words."""
 
 import math
-from collections.abc import Collection, Set
+from collections.abc import Collection, Sequence, Set
 
 from scoring.auto.key import GIVEN_AWAY, Key
 from scoring.auto.passage import Passage, Sentence
@@ -55,7 +55,9 @@ def letter_recall(key: Key, model: Passage, answer: Passage | Sentence) -> float
     return weight(model.grams & answer.grams) / (weight(model.grams) or 1)
 
 
-def nearest_model(key: Key, answer: Passage) -> Passage:
-    if len(key.models) == 1:
-        return key.models[0]
-    return max(key.models, key=lambda model: recall(key, model, answer) + letter_recall(key, model, answer))
+def likeness(key: Key, model: Passage, answer: Passage) -> float:
+    return recall(key, model, answer) + letter_recall(key, model, answer)
+
+
+def nearest_model(key: Key, answer: Passage, among: Sequence[Passage]) -> Passage:
+    return among[0] if len(among) == 1 else max(among, key=lambda model: likeness(key, model, answer))

@@ -7,46 +7,23 @@ import hashlib
 import json
 import sqlite3
 import threading
-from collections import OrderedDict
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import TypeVar
 
 import numpy as np
+from cachetools import LRUCache
 
 from scoring.types import ResourceError
 
 Input = TypeVar("Input")
 
-MEMORY_BYTES = 128 * 2**20
+MEMORY_BYTES = 192 * 2**20
 ENTRY_OVERHEAD = 200
 
-
-class Memory:
-    """Forgets what was used longest ago, once it is full."""
-
-    def __init__(self, capacity: int) -> None:
-        self._entries: OrderedDict[bytes, bytes] = OrderedDict()
-        self._free = capacity
-        self._lock = threading.Lock()
-
-    def get(self, key: bytes) -> bytes | None:
-        with self._lock:
-            if key in self._entries:
-                self._entries.move_to_end(key)
-            return self._entries.get(key)
-
-    def put(self, key: bytes, value: bytes) -> None:
-        with self._lock:
-            if key not in self._entries:
-                self._entries[key] = value
-                self._free -= len(value) + ENTRY_OVERHEAD
-            while self._free < 0:
-                self._free += len(self._entries.popitem(last=False)[1]) + ENTRY_OVERHEAD
-
-
-memory = Memory(MEMORY_BYTES)
+memory: LRUCache[bytes, bytes] = LRUCache(MEMORY_BYTES, lambda value: len(value) + ENTRY_OVERHEAD)
+_using_memory = threading.Lock()
 
 
 def digest(item: object) -> bytes:
@@ -61,22 +38,32 @@ def remembered(
     folder: Path | str | None = None,
 ) -> list[np.ndarray]:
     """A flat array for each input, computing only those that `source` has not given before."""
+    found = remembered_bytes(source, inputs, lambda new: [each.astype("<f2").tobytes() for each in compute(new)], folder)
+    return [np.frombuffer(each, "<f2").astype(np.float64) for each in found]
+
+
+def remembered_bytes(
+    source: str,
+    inputs: Sequence[Input],
+    compute: Callable[[list[Input]], Sequence[bytes]],
+    folder: Path | str | None = None,
+) -> list[bytes]:
     keys = [digest([source, item]) for item in inputs]
-    found = {key: value for key in keys if (value := memory.get(key)) is not None}
+    with _using_memory:
+        found = {key: memory[key] for key in keys if key in memory}
     if folder is not None and (wanted := set(keys) - found.keys()):
         with _database(folder) as database:
             for key in wanted:
                 found.update(database.execute("SELECT key, value FROM outputs WHERE key = ?", [key]))
     if missing := {key: item for key, item in zip(keys, inputs, strict=True) if key not in found}:
-        arrays = compute(list(missing.values()))
-        computed = {key: array.astype("<f2").tobytes() for key, array in zip(missing, arrays, strict=True)}
+        computed = dict(zip(missing, compute(list(missing.values())), strict=True))
         if folder is not None:
             with _database(folder) as database:
                 database.executemany("INSERT OR IGNORE INTO outputs VALUES (?, ?)", computed.items())
         found |= computed
-    for key, value in found.items():
-        memory.put(key, value)
-    return [np.frombuffer(found[key], "<f2").astype(np.float64) for key in keys]
+    with _using_memory:
+        memory.update(found)
+    return [found[key] for key in keys]
 
 
 @contextmanager

@@ -55,6 +55,5 @@ PRECISIONS = {"float32": float32, "bfloat16": bfloat16, "int8": int8}
 
 
 def fastest_precision() -> str:
-    if not torch.backends.mkldnn.is_available() or torch.backends.cpu.get_cpu_capability() not in ("AVX2", "AVX512"):
-        return "float32"
-    return "bfloat16" if torch.cpu.get_capabilities().get("avx512_bf16") else "int8"
+    has_int8 = torch.backends.mkldnn.is_available() and torch.backends.cpu.get_cpu_capability() in ("AVX2", "AVX512")
+    return "int8" if has_int8 else "float32"

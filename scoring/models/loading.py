@@ -31,6 +31,15 @@ WANTED = (
     *WEIGHTS,
 )
 
+# The adapters and `auto`'s weights are fitted to these very files.
+REVISIONS = {
+    "MoritzLaurer/mDeBERTa-v3-base-xnli-multilingual-nli-2mil7": "b5113eb38ab63efdd7f280f8c144ea8b13f978ce",
+    "cross-encoder/nli-deberta-v3-xsmall": "a150876415327c80daeff35ca6f68f5ed8cf5c24",
+    "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2": "e8f8c211226b894fcb81acc59f3b34ba3efd5f42",
+    "sentence-transformers/all-MiniLM-L6-v2": "1110a243fdf4706b3f48f1d95db1a4f5529b4d41",
+    "google-bert/bert-base-multilingual-cased": "3f076fdb1ab68d5b2880cb87a0886f315b8146f8",
+}
+
 _loading, _tokenizing = threading.Lock(), threading.Lock()
 
 
@@ -48,7 +57,7 @@ class Loaded:
     def tokenize(self, *texts: Any, **settings: Any) -> Any:
         """Threads may share a network, but must take turns with a tokenizer."""
         with _tokenizing:
-            return self.tokenizer(*texts, truncation=True, max_length=self.max_tokens, **settings)
+            return self.tokenizer(*texts, truncation=True, **{"max_length": self.max_tokens} | settings)
 
 
 def load(model: Path | str, progress: Progress, kind: str = "AutoModel") -> Loaded:
@@ -101,7 +110,7 @@ def locate(model: Path | str, progress: Progress) -> Path:
 
     from huggingface_hub import try_to_load_from_cache
 
-    config = try_to_load_from_cache(model, "config.json")
+    config = try_to_load_from_cache(model, "config.json", revision=REVISIONS.get(model))
     if isinstance(config, str) and not _lacking(Path(config).parent):
         return Path(config).parent
     try:
@@ -137,16 +146,18 @@ def _lacking_among(names: list[str]) -> str | None:
 def _download(model: str, progress: Progress) -> Path:
     from huggingface_hub import HfApi, get_hf_file_metadata, hf_hub_download, hf_hub_url
 
-    offered = [file.rfilename for file in HfApi().model_info(model, timeout=30).siblings if "/" not in file.rfilename]
+    revision = REVISIONS.get(model)
+    files = HfApi().model_info(model, revision=revision, timeout=30).siblings
+    offered = [file.rfilename for file in files if "/" not in file.rfilename]
     if lacking := _lacking_among(offered):
         raise ResourceError(f"The model {model} cannot be used: it lacks {lacking}.")
     names = [name for pattern in WANTED for name in offered if fnmatch(name, pattern)]
-    sizes = [get_hf_file_metadata(hf_hub_url(model, name)).size or 0 for name in names]
+    sizes = [get_hf_file_metadata(hf_hub_url(model, name, revision=revision)).size or 0 for name in names]
     total, done = sum(sizes), 0
     progress("download", 0, total)
     for name, size in zip(names, sizes, strict=True):
         bar = _bar(lambda received: progress("download", min(done + received, total), total))  # noqa: B023
-        path = hf_hub_download(model, name, tqdm_class=bar)
+        path = hf_hub_download(model, name, revision=revision, tqdm_class=bar)
         done += size
         progress("download", done, total)
     return Path(path).parent

@@ -22,6 +22,9 @@ BOUNDARY = re.compile(
     re.VERBOSE,
 )
 
+# A comma after a Japanese predicate, with enough on both sides to say something.
+CLAUSE = re.compile(r".{7,}?(?:[いきぎしじちびみりえけげせてでねべめれくずがば]|ため|から|[るく]と)[、，,](?=.{8})|.+")
+
 
 def sentence_spans(text: str) -> list[Span]:
     """Where each sentence lies, without the white space around it. A line break also ends a sentence."""
@@ -36,6 +39,15 @@ def sentence_spans(text: str) -> list[Span]:
 
 def sentences(text: str) -> list[str]:
     return [text[start:end] for start, end in sentence_spans(text)]
+
+
+def clauses(sentence: str) -> list[str]:
+    """A Japanese sentence often chains several statements. An English one is left whole."""
+    return CLAUSE.findall(sentence)
+
+
+def statements(text: str) -> list[str]:
+    return [clause for sentence in sentences(text) for clause in clauses(sentence)]
 
 
 def key_points_of(prompt: Prompt) -> tuple[str, ...]:

@@ -86,7 +86,7 @@ def missed_key_points(
             provisional = any(score.is_provisional for score in scores)
             for text, *coverage in zip(texts[prompt.pk], *(score.coverage for score in scores), strict=False):
                 counts = Counter(coverage)
-                missing, partly = counts[Coverage.MISSING], counts[Coverage.PARTLY]
+                missing, partly = counts[Coverage.MISSING] + counts[Coverage.WRONG], counts[Coverage.PARTLY]
                 points.append(MissedPoint(prompt, text, len(scores), missing, partly, provisional))
     points.sort(key=lambda point: (point.missing / point.n, point.partly / point.n), reverse=True)
     return points[:LISTED]

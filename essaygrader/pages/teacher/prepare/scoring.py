@@ -55,7 +55,7 @@ def _show(request: Request, trial: Trial) -> HttpResponse:
     trial.refresh_from_db()  # After the job, so that a job seen as done has its score.
     score, evidence = trial.score and MachineScore(**trial.score), None
     if score and trial.measurement and trial.prompt_revision == prompt.revision:
-        evidence = Setup.of(prompt, job.method).explain(trial.text, trial.measurement)
+        evidence = Setup.of(prompt, job.method).explain(trial.text, trial.measurement, score.verdicts)
     characters = essay_length(trial.text)
     context = {
         "prompt": prompt,

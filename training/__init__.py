@@ -1,0 +1,1 @@
+"""Training the judge of key points. docs/judge.md describes the method."""

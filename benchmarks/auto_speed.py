@@ -14,7 +14,7 @@ from benchmarks.essays import new_essays
 from scoring import AXES, Options, Prompt, Target
 from scoring.agreement import qwk
 from scoring.evaluation.folder import Question, read_folder
-from scoring.models import entailment
+from scoring.models import judge
 from scoring.models.loading import load
 
 ESSAYS = 300
@@ -66,7 +66,7 @@ def with_models(prompt: Prompt) -> Lines:
 def _plain_transformers(essays: Sequence[str], key_points: Sequence[str]) -> float:
     import torch
 
-    loaded = load(entailment.DEFAULTS["ja"], lambda *_: None, "AutoModelForSequenceClassification")
+    loaded = load(judge.DEFAULTS["ja"], lambda *_: None, "AutoModelForSequenceClassification")
 
     @torch.inference_mode()
     def classify(pairs: list[tuple[str, str]]) -> None:

@@ -30,7 +30,7 @@ from scoring.types import AXES
 
 CONTENT = [
     *("terms", "echo", "lifted", "reversals", "recall", "letters", "length"),
-    *("coverage", "focus", "restating", "entailment", "stance", "consensus", "centrality"),
+    *("coverage", "focus", "restating", "consensus", "centrality"),
 ]
 WRITING = [
     *("mixed_style", "spoken_forms", "illegible", "long_sentence", "unfinished"),
@@ -100,6 +100,7 @@ def fit(cases: Sequence[Case], axis: str) -> Weights:
         centre=0.5,
         spread=0.3,
         strictness=0,
+        on_verdicts={"comprehension": 1.0, "writing": 0.0}.get(axis, 0.8),
         uses_class=axis != "writing",
     )
     return place(weights, cases, counts, axis)
@@ -107,7 +108,7 @@ def fit(cases: Sequence[Case], axis: str) -> Weights:
 
 def place(weights: Weights, cases: Sequence[Case], counts: Sequence[float], axis: str) -> Weights:
     """Choose where on the scale the usual answer lies, and how widely answers spread, for the best mean QWK."""
-    merits = [estimate(weights, case.room, case.steps).merit for case in cases]
+    merits = [estimate(replace(weights, on_verdicts=0), case.room, case.steps).merit for case in cases]
 
     def agreement(candidate: Weights) -> float:
         return sum(

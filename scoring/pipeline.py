@@ -74,7 +74,9 @@ def combine(
     def renumber(given: Mapping[int, Given]) -> dict[int, Given]:
         return {new: given[old] for new, old in enumerate(written) if old in given}
 
-    renumbered = [replace(each, known=renumber(each.known), known_points=renumber(each.known_points)) for each in targets]
+    renumbered = [
+        replace(each, known=renumber(each.known), known_points=renumber(each.known_points)) for each in targets
+    ]
     scored = scorer.combine(prompt, [answers[i] for i in written], [measurements[i] for i in written], renumbered)
     for table, results in zip(tables, scored, strict=True):
         for index, result in zip(written, results, strict=True):
@@ -122,7 +124,9 @@ def _check_target(prompt: Prompt, target: Target, class_size: int) -> None:
     count = len(key_points_of(prompt))
     for index, ticks in target.known_points.items():
         if not (isinstance(ticks, Collection) and len(ticks) == count and all(tick in TICKS for tick in ticks)):
-            raise InputError(f"known_points gives answer {index} {ticks!r}, and not a 2, 1 or 0 for each of {count} points.")
+            raise InputError(
+                f"known_points gives answer {index} {ticks!r}, and not a 2, 1 or 0 for each of {count} points."
+            )
 
 
 def _check_indices(name: str, given: object, class_size: int, meaning: str) -> None:

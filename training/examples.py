@@ -24,7 +24,10 @@ MOST_ANSWERS = 30
 """From one class in one pass, so that the judge learns to read and does not learn one large class by heart."""
 JOINED = 0.35
 FRAME = re.compile(r"(?:こと|という点|点)?(?:[をにがと](?:述べ|触れ|指摘し|書け|書い|説明し|示し|挙げ)ている)?。?$")
-LINKS, ENDINGS = ("こと、および", "ことと、", "点と、", "。そして、"), ("ことを述べている。", "ことを説明している。", "点に触れている。", "。")
+LINKS, ENDINGS = (
+    ("こと、および", "ことと、", "点と、", "。そして、"),
+    ("ことを述べている。", "ことを説明している。", "点に触れている。", "。"),
+)
 TERM = re.compile(r"[一-鿿ァ-ヶー]{2,}|[A-Za-z]{5,}")
 SHRUGS = {
     "ja": ("わかりません。", "時間が足りませんでした", "特になし", "授業で習った通りだと思う。", "はい", "あああ"),

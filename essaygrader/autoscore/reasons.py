@@ -60,7 +60,13 @@ class Reasons:
     @property
     def points(self) -> list[Point]:
         return [
-            Point(each.point, each.coverage, str(COVERAGE[each.coverage]), self.text[slice(*each.sentence or (0, 0))], each.confidence)
+            Point(
+                each.point,
+                each.coverage,
+                str(COVERAGE[each.coverage]),
+                self.text[slice(*each.sentence or (0, 0))],
+                each.confidence,
+            )
             for each in (self.evidence.points if self.evidence else ())
         ]
 

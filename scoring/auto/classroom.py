@@ -41,6 +41,7 @@ class Classroom:
         """Whether the class seems to answer some other question, as when the wrong model answer was pasted."""
         self.is_worthless = np.array([found["worthless"] for found in measurements]) | (is_off_topic & self.strays)
         self.is_open = measurements[0]["is_open"]
+        self.basis = measurements[0]["basis"]
         self.chances = np.array([found["chances"] for found in measurements]).reshape(self.size, -1, len(Coverage))
         """Of each verdict, for each answer and key point."""
         self.is_judged = "verdicts" in self._prints

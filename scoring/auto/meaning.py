@@ -48,7 +48,7 @@ def meanings_of(encoder: Encoder, key: Key, answers: Sequence[Passage]) -> list[
     subjects = [*question, *(models or encode([key.lecture]))]
     meanings = []
     for answer in encode(answers):
-        signals = {"restating": float(each.centre @ answer.centre) for each in question}
+        signals = {"restating": float(question[0].centre @ answer.centre)} if question else {}
         if cosines := [model.pieces @ answer.pieces.T for model in models]:
             signals["coverage"] = max(float(table.max(axis=1).mean()) for table in cosines)
             signals["focus"] = max(float(table.max(axis=0).mean()) for table in cosines)

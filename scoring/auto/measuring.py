@@ -62,11 +62,14 @@ def _measurement(key: Key, answer: Passage, meaning: Meaning, judgement: Judgeme
         "signals": {name: round(value, 4) for name, value in signals.items()},
         "prints": prints,
         "is_open": key.is_open,
+        "basis": "key points" if key.prompt.key_points else "open" if key.is_open else "model answer",
         "own_wording": pack_set(set(answer.shingles) - key.shared_wording),
         "flags": [flag.value for flag in doubts],
         "worthless": Doubt.SURE in doubts.values(),
         "chances": [point.chances.round(3).tolist() for point in judgement.points],
-        "sentences": [answer.sentences[min(point.sentence, len(answer.sentences) - 1)].span for point in judgement.points],
+        "sentences": [
+            answer.sentences[min(point.sentence, len(answer.sentences) - 1)].span for point in judgement.points
+        ],
         "slips": [[slip.value, *span] for slip, span in slips],
         "model": _nearest_model_answer(key, answer) if judgement.model is None else judgement.model,
     }

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 
@@ -25,6 +25,10 @@ EVENING = 0.7
 NEIGHBOURS = 0.7
 OPEN_SHIFT, OPEN_GAIN = 1.2, 0.3
 """Answers to an open question are all less like the model answer, and differ less in how like it they are."""
+ON_VERDICTS = {"key points": 1.0, "model answer": 0.7, "open": 0.45}
+"""How much of a score rests on the judge. A model answer says more than is required, and an open one far more."""
+STRETCH = 1.15
+"""The judge hedges, so what it credits is moved this much further from the middle."""
 
 
 @dataclass(frozen=True)
@@ -46,6 +50,8 @@ class Weights:
     spread: float
     strictness: float
     """How much lower the centre lies on a pass-or-fail scale, where a pass means wholly right."""
+    on_verdicts: float
+    """How far the axis is about stating the key points, from 0 to 1."""
     uses_class: bool
     """Whether an answer is compared with its classmates. Faults of writing mean the same in any class."""
 
@@ -93,6 +99,17 @@ def weights_for(language: str, axis: str) -> Weights:
 
 
 def estimate(weights: Weights, room: Classroom, steps: int) -> Prior:
+    """What the judge credits is the same in any class. The rest comes from likeness to the teacher's texts."""
+    prior = _from_likeness(weights, room, steps)
+    if not room.is_judged:
+        return prior
+    part = weights.on_verdicts * ON_VERDICTS[room.basis]
+    shares = part * (0.5 + STRETCH * (room.own_signals["credit"] - 0.5)) + (1 - part) * prior.shares
+    merit = prior.merit + (shares - prior.shares) / weights.spread
+    return replace(prior, merit=merit, shares=shares, error=prior.error * (1 - part / 3))
+
+
+def _from_likeness(weights: Weights, room: Classroom, steps: int) -> Prior:
     own = weights.standardised(room.own_signals)
     every = own | weights.standardised(room.class_signals)
     merit = np.column_stack(list(own.values())) @ weights.solved(list(own))[0]

@@ -37,8 +37,10 @@ def _strictness(surprise: np.ndarray, spread: np.ndarray) -> np.ndarray:
     """How much more than the judge the teacher gives to the other answers, on all points together."""
     total, weight = np.nansum(surprise, axis=1), (spread * ~np.isnan(surprise)).sum(axis=1)
     # Each point learns its own strictness too, and takes over as ticks gather.
-    return (total.sum() - total) / (weight.sum() - weight + 1 / ON_ALL_POINTS) / (
-        1 + ON_ONE_POINT * (weight.sum() - weight) / surprise.shape[1]
+    return (
+        (total.sum() - total)
+        / (weight.sum() - weight + 1 / ON_ALL_POINTS)
+        / (1 + ON_ONE_POINT * (weight.sum() - weight) / surprise.shape[1])
     )
 
 

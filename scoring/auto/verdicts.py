@@ -16,6 +16,8 @@ from scoring.types import Coverage
 COVERED, PARTLY, MISSING, WRONG = map(VERDICTS.index, Coverage)
 CREDIT = np.array([1, 0.5, 0, 0])
 """What each verdict earns."""
+COSTS = 0.3 * (1 - np.eye(len(CREDIT))) + 0.7 * (CREDIT[:, None] - CREDIT) ** 2
+"""Of giving one verdict where another is true: some for any false reason, and more for each point that it moves."""
 NEAREST_MODELS = 4
 """Of many model answers, an answer is judged against the first and this many of those most like it."""
 
@@ -30,9 +32,7 @@ class Judgement(NamedTuple):
 
 def verdict_of(chances: np.ndarray) -> np.ndarray:
     """The index of the verdict to give, for each row of chances."""
-    level = np.floor(2 * chances @ CREDIT + 0.5)
-    denied = np.where(chances[..., WRONG] > chances[..., MISSING], WRONG, MISSING)
-    return np.select([level == 2, level == 1], [COVERED, PARTLY], denied)
+    return (chances @ COSTS).argmin(axis=-1)
 
 
 def earned(chances: np.ndarray) -> np.ndarray:
@@ -74,7 +74,7 @@ def _together(parts: Sequence[Finding]) -> Finding:
     covered, missing, sound = each[:, COVERED].prod(), each[:, MISSING].prod(), (1 - each[:, WRONG]).prod()
     chances = np.array([covered, max(0, sound - covered - missing), missing, 1 - sound])
     deciding = each[:, WRONG] if verdict_of(chances) == WRONG else each @ CREDIT
-    return Finding(chances, parts[deciding.argmax()].sentence, np.mean([part.state for part in parts], axis=0))
+    return Finding(chances, parts[int(deciding.argmax())].sentence, np.mean([part.state for part in parts], axis=0))
 
 
 def by_words(key: Key, answer: Passage) -> Judgement:

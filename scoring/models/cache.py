@@ -38,7 +38,9 @@ def remembered(
     folder: Path | str | None = None,
 ) -> list[np.ndarray]:
     """A flat array for each input, computing only those that `source` has not given before."""
-    found = remembered_bytes(source, inputs, lambda new: [each.astype("<f2").tobytes() for each in compute(new)], folder)
+    found = remembered_bytes(
+        source, inputs, lambda new: [each.astype("<f2").tobytes() for each in compute(new)], folder
+    )
     return [np.frombuffer(each, "<f2").astype(np.float64) for each in found]
 
 

@@ -53,7 +53,9 @@ class Deberta:
         buckets = encoder.float().get_rel_pos(torch.empty(1, LONGEST, 1))[0] + encoder.position_buckets
         self.buckets = buckets.clamp(0, 2 * encoder.position_buckets - 1).to(self.words.device)
         positions = encoder.get_rel_embedding()
-        self.layers = [_Layer(str(depth), layers.pop(0).float(), positions, make_linear) for depth in range(len(layers))]
+        self.layers = [
+            _Layer(str(depth), layers.pop(0).float(), positions, make_linear) for depth in range(len(layers))
+        ]
 
     def __call__(self, cases: Sequence[Case]) -> list[States]:
         layouts = [_lay_out(case, self.buckets) for case in cases]
@@ -115,7 +117,11 @@ class _Layer:
         )
         self.merge, self.widen, self.narrow = (
             make_linear(f"{name}.{role}", part.dense.weight, part.dense.bias)
-            for role, part in {"merge": layer.attention.output, "widen": layer.intermediate, "narrow": layer.output}.items()
+            for role, part in {
+                "merge": layer.attention.output,
+                "widen": layer.intermediate,
+                "narrow": layer.output,
+            }.items()
         )
         self.activation = layer.intermediate.intermediate_act_fn
         self.attention_norm, self.output_norm = layer.attention.output.LayerNorm, layer.output.LayerNorm

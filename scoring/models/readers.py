@@ -85,7 +85,9 @@ class AdaptedReader:
 
     def __call__(self, questions: Sequence[Question]) -> Iterator[list[list[Finding]]]:
         plans = [self._plan(*question) for question in questions]
-        cases = [Case(stretch.tokens, group) for stretches, groups in plans for stretch in stretches for group in groups]
+        cases = [
+            Case(stretch.tokens, group) for stretches, groups in plans for stretch in stretches for group in groups
+        ]
         with torch.inference_mode():
             batches = in_batches(cases, lambda case: case.size, self._batch_tokens)
             outputs = iter([output for batch in batches for output in self._network(batch)])
@@ -115,7 +117,9 @@ class PlainReader:
         for answer, statements in questions:
             own = sentences(answer)
             starts = range(max(1, len(own) - 1))
-            yield [[self._find(own[start : start + 2], start, statement) for start in starts] for statement in statements]
+            yield [
+                [self._find(own[start : start + 2], start, statement) for start in starts] for statement in statements
+            ]
 
     def _find(self, premise: list[str], start: int, statement: str) -> Finding:
         network = self._loaded.network

@@ -3,7 +3,7 @@ from dataclasses import replace
 import pytest
 
 from scoring import Coverage, Flag, Options, Prompt, get_method, measure, score
-from scoring.models import encoder, entailment
+from scoring.models import encoder, judge
 
 PARAPHRASE = "草木は太陽の力で、水とCO2からブドウ糖を作り出す。その際に酸素が出て、空気中の酸素が多くなる。"
 MUDDLE = "動物は葉緑体で糖を使い、酸素から光のエネルギーを合成する。このとき二酸化炭素が放出される。"
@@ -11,8 +11,8 @@ MUDDLE = "動物は葉緑体で糖を使い、酸素から光のエネルギー�
 
 def test_each_language_has_its_own_models_and_a_lecture_alone_needs_no_entailment(japanese, english):
     models = get_method("auto").models
-    assert models(japanese, Options()) == (encoder.DEFAULTS["ja"], entailment.DEFAULTS["ja"])
-    assert models(english, Options(encoder="mine")) == ("mine", entailment.DEFAULTS["en"])
+    assert models(japanese, Options()) == (encoder.DEFAULTS["ja"], judge.DEFAULTS["ja"])
+    assert models(english, Options(encoder="mine")) == ("mine", judge.DEFAULTS["en"])
     assert models(replace(japanese, model_answers=[]), Options()) == (encoder.DEFAULTS["ja"],)
 
 

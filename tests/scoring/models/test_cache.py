@@ -2,16 +2,17 @@ from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
+from cachetools import LRUCache
 
 from scoring import ResourceError
 from scoring.models import cache
-from scoring.models.cache import Memory, remembered
+from scoring.models.cache import remembered
 
 
 @pytest.fixture(autouse=True)
 def forget(monkeypatch):
     def start_afresh():
-        monkeypatch.setattr(cache, "memory", Memory(10_000))
+        monkeypatch.setattr(cache, "memory", LRUCache(100))
 
     start_afresh()
     return start_afresh
@@ -63,12 +64,3 @@ def test_a_damaged_cache_is_named(tmp_path, lengths):
     (tmp_path / "model-outputs.sqlite3").write_text("not a database" * 100)
     with pytest.raises(ResourceError, match=r"The cache in .* cannot be used"):
         remembered("a", ["x"], lengths, tmp_path)
-
-
-def test_full_memory_forgets_what_was_used_longest_ago():
-    memory = Memory(2 * (1000 + cache.ENTRY_OVERHEAD))
-    memory.put(b"old", bytes(1000))
-    memory.put(b"idle", bytes(1000))
-    memory.get(b"old")
-    memory.put(b"new", bytes(1000))
-    assert [memory.get(key) is not None for key in (b"old", b"idle", b"new")] == [True, False, True]

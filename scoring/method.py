@@ -40,6 +40,9 @@ class Method(ABC):
     learns = False
     """Whether ratings change its results."""
 
+    ticks = False
+    """Whether it gives a verdict on each key point."""
+
     decides = False
     """Whether it says only right or wrong, with `recall`, `precision` and `right` in each result's details."""
 

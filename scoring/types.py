@@ -45,6 +45,8 @@ class Prompt:
     """For `crater`: the sentences of the reading that best answer the question."""
     recall_floor: float = 0.25
     precision_threshold: float = 0.25
+    wordings: Sequence[Sequence[str]] = ()
+    """For `auto`: for each of `key_points`, other statements that earn it too."""
 
     def __post_init__(self) -> None:
         for name in ("model_answers", "key_points", "correct_sentences"):
@@ -56,6 +58,9 @@ class Prompt:
             raise InputError("synonyms must be a list of word groups, such as [['車', '自動車']].")
         # Tuples make a prompt hashable, so that work on it can be remembered.
         object.__setattr__(self, "synonyms", tuple(tuple(group) for group in self.synonyms))
+        if self.wordings and (len(self.wordings) != len(self.key_points) or str in map(type, self.wordings)):
+            raise InputError("wordings must have a list of texts for each key point, such as [['別の言い方'], []].")
+        object.__setattr__(self, "wordings", tuple(tuple(filter(str.strip, each)) for each in self.wordings))
         object.__setattr__(self, "other_prompts", tuple(self.other_prompts))
         object.__setattr__(self, "scale", tuple(self.scale))
         if not (self.model_answers or self.key_points or self.reference_text.strip()):

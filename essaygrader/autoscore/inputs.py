@@ -35,11 +35,23 @@ def _resources_among(options: scoring.Options, method: str) -> dict[str, str]:
 
 
 def scored_axes(prompt: Prompt, method: str) -> list[Axis]:
-    return [axis for axis in prompt.axes if axis.follows in scoring.get_method(method).axes]
+    return [axis for axis in prompt.rubric_axes if axis.follows in scoring.get_method(method).axes]
+
+
+def gives_ticks(prompt: Prompt, method: str) -> bool:
+    return bool(prompt.scheme.key_points) and scoring.get_method(method).ticks
+
+
+def machine_axes(prompt: Prompt, method: str) -> list[Axis]:
+    """Those of `reported_axes` on which it has a score. It has a total only if it has all the rest."""
+    scored = scored_axes(prompt, method)
+    if not gives_ticks(prompt, method):
+        return scored
+    return prompt.reported_axes if scored == prompt.rubric_axes else [*scored, *prompt.scheme.key_points]
 
 
 def can_score(prompt: Prompt, method: str) -> bool:
-    return prompt.has_scoring_basis and bool(scored_axes(prompt, method))
+    return prompt.has_scoring_basis and bool(machine_axes(prompt, method))
 
 
 def library_prompt(prompt: Prompt, method: str) -> scoring.Prompt:
@@ -49,6 +61,8 @@ def library_prompt(prompt: Prompt, method: str) -> scoring.Prompt:
     if "other_prompts" in declared:
         others = prompt.exam.prompts.exclude(pk=prompt.pk)
         parameters["other_prompts"] = [_basis(other) for other in others if other.has_scoring_basis]
+    if "wordings" in declared and any(point.wordings for point in prompt.scheme.key_points):
+        parameters["wordings"] = [point.wordings for point in prompt.scheme.key_points]
     return replace(_basis(prompt), **parameters)
 
 

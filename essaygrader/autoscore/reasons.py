@@ -10,10 +10,8 @@ import scoring
 from essaygrader.autoscore.inputs import Setup, can_score
 from essaygrader.autoscore.labels import COVERAGE, FLAGS, SLIPS, Wording
 from essaygrader.autoscore.scores import MachineScore
+from essaygrader.autoscore.ticks import SURE_FROM
 from essaygrader.exams.models import Essay
-
-SURE_FROM = 0.7
-"""A verdict with less confidence is shown as one that a person should check."""
 
 
 class Piece(NamedTuple):

@@ -1,16 +1,21 @@
 """Stored machine scores, as pages read them."""
 
+import math
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from django.db.models import F
 
 from essaygrader.autoscore.inputs import resources
 from essaygrader.autoscore.models import ScoreSheet
+from essaygrader.autoscore.ticks import MachineTick, machine_ticks
 from essaygrader.exams.models import Prompt
-from essaygrader.exams.rubric import Axis
+from essaygrader.exams.rubric import Axis, Scores
+from essaygrader.exams.scheme import TOTAL
+from essaygrader.marking.marks import is_complete
 from essaygrader.marking.outcomes import Outcome
+from essaygrader.marking.points import completed
 from scoring import Coverage, Result
 
 
@@ -31,6 +36,8 @@ class MachineScore:
     details: Mapping[str, float] | None = None
     notes: Sequence[str] = ()
     is_stale: bool = False
+    ticks: Mapping[str, MachineTick] = field(default_factory=dict)
+    """By key, where the prompt is marked by key points."""
 
     @property
     def is_settled(self) -> bool:
@@ -43,8 +50,8 @@ class MachineScore:
 
 
 def as_stored(axes: Sequence[Axis], results: Sequence[Result], **more: Any) -> dict[str, Any]:
-    """The arguments of a MachineScore, from one essay's result on each axis."""
-    by_key = {axis.key: result for axis, result in zip(axes, results, strict=True)}
+    """The arguments of a MachineScore, from one essay's result on each axis, or its only result if there is none."""
+    by_key = {axis.key: result for axis, result in zip(axes, results, strict=False)}
     first = results[0]
     optional = {
         "similarity": first.similarity,
@@ -86,7 +93,23 @@ def read_sheets(sheets: Iterable[ScoreSheet], outcomes: Sequence[Outcome]) -> di
         if stored := sheet.scores.get(str(outcome.essay_id)):
             score = found[outcome.essay_id] = MachineScore(**stored)
             score.is_stale = not is_current(stored, sheet, outcome)
+            if outcome.prompt.scheme.key_points and not score.is_stale:
+                add_ticks(score, outcome.prompt, outcome.presets)
     return found
+
+
+def add_ticks(score: MachineScore, prompt: Prompt, presets: Scores) -> None:
+    """Its ticks and their total are worked out on each read, so a key point's new value needs no scoring."""
+    points = prompt.scheme.key_points
+    ticks = score.ticks = machine_ticks(points, score.coverage, score.chances)
+    given = {key: each.tick for key, each in ticks.items()}
+    score.scores, score.values = {**score.scores, **given}, {**score.values, **given}
+    score.coverage = [each.coverage for each in ticks.values()]  # So that its reasons say what its ticks do.
+    if is_complete(prompt.axes, score.scores):
+        score.scores = completed(prompt, score.scores, presets)
+        score.values[TOTAL] = score.scores[TOTAL]
+        spread = math.sqrt(sum(ticks[point.key].variance(point) for point in points))
+        score.uncertainties = {**score.uncertainties, TOTAL: round(spread * prompt.full_points / prompt.most_earned, 3)}
 
 
 def is_current(stored: Mapping[str, Any], sheet: ScoreSheet, outcome: Outcome) -> bool:

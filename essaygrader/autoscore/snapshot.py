@@ -5,10 +5,11 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import scoring
-from essaygrader.autoscore.inputs import Setup, scored_axes
+from essaygrader.autoscore.inputs import Setup, gives_ticks, scored_axes
 from essaygrader.autoscore.models import Measurement
 from essaygrader.autoscore.scores import as_stored
 from essaygrader.exams.models import Essay, Prompt
+from essaygrader.marking.ticking import ticks_to_learn
 from essaygrader.marking.trusted import load_trusted_outcomes
 
 Measured = dict[int, scoring.Measurement]
@@ -20,6 +21,7 @@ class Answer(NamedTuple):
     revision: int = 0
     means: Mapping[str, float] = {}
     """What people have given it so far, by axis key."""
+    ticks: Sequence[int | None] = ()
 
 
 @dataclass(frozen=True)
@@ -31,11 +33,12 @@ class Snapshot:
     @classmethod
     def take(cls, prompt: Prompt, method: str) -> "Snapshot":
         learns = scoring.get_method(method).learns
-        means = (
-            {outcome.essay_id: outcome.means_so_far for outcome in load_trusted_outcomes([prompt])} if learns else {}
-        )
+        outcomes = load_trusted_outcomes([prompt]) if learns else []
+        means = {outcome.essay_id: outcome.means_so_far for outcome in outcomes if not outcome.is_credit}
         essays = prompt.essays.for_machine().order_by("pk").values_list("pk", "text", "revision")
-        return cls(prompt, method, {pk: Answer(text, revision, means.get(pk, {})) for pk, text, revision in essays})
+        ticks = ticks_to_learn(prompt) if learns and gives_ticks(prompt, method) else {}
+        answers = {pk: Answer(text, revision, means.get(pk, {}), ticks.get(pk, ())) for pk, text, revision in essays}
+        return cls(prompt, method, answers)
 
     def digests(self, setup: Setup) -> dict[int, str]:
         return {pk: setup.digest(answer.text) for pk, answer in self.answers.items()}
@@ -53,6 +56,7 @@ class Snapshot:
         ids = sorted(measured)
         answers = [self.answers[pk] for pk in ids]
         axes = scored_axes(self.prompt, self.method)
+        ticks = {i: answer.ticks for i, answer in enumerate(answers) if answer.ticks}
         targets = [
             scoring.Target(
                 axis.follows,
@@ -62,9 +66,10 @@ class Snapshot:
                     for i, a in enumerate(answers)
                     if axis.low <= a.means.get(axis.key, -1) <= axis.high
                 },
+                ticks,
             )
             for axis in axes
-        ]
+        ] or [scoring.Target(known_points=ticks)]
         texts, measurements = [answer.text for answer in answers], [measured[pk] for pk in ids]
         tables = scoring.combine(setup.prompt, texts, measurements, targets, self.method)
         return {

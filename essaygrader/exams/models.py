@@ -177,10 +177,18 @@ class Prompt(models.Model):
         return Axis(TOTAL, gettext("Total"), low=0, high=max(1, math.ceil(self.full_points)), follows=TICKS)
 
     @cached_property
+    def compared_axes(self) -> list[Axis]:
+        """Those on which one scorer is held against another. Key points are compared by the total."""
+        return [self.total_axis, *self.rubric_axes] if self.scheme.key_points else self.rubric_axes
+
+    @cached_property
     def reported_axes(self) -> list[Axis]:
-        """Those on which tables and the agreement report compare scorers."""
-        key_points = self.scheme.key_points
-        return [self.total_axis, *key_points, *self.rubric_axes] if key_points else self.rubric_axes
+        return [*self.compared_axes, *self.scheme.key_points]
+
+    @cached_property
+    def listed_axes(self) -> list[Axis]:
+        """All that a loaded mark holds."""
+        return [*self.axes, self.total_axis] if self.scheme else self.axes
 
     @cached_property
     def most_earned(self) -> float:

@@ -43,7 +43,7 @@ class Axis:
         """What the score earns, before the sum is scaled to the prompt's points."""
         return self.weight * score
 
-    def written(self, score: int) -> int | str:
+    def written(self, score: float) -> float | str:
         return score
 
 

@@ -29,6 +29,11 @@ class Tick(IntEnum):
 SIGNS = "×△○"
 
 
+def tick_of_mean(mean: float) -> Tick:
+    """Where two raters differ, the point is partly stated."""
+    return Tick(int(mean)) if mean in (Tick.ABSENT, Tick.STATED) else Tick.PARTLY
+
+
 class Rule(StrEnum):
     """What makes a penalty apply by itself."""
 
@@ -57,8 +62,8 @@ class KeyPoint(Axis):
     def worth(self, score: int) -> float:
         return (0, self.partial or 0, self.points)[score]
 
-    def written(self, score: int) -> str:
-        return SIGNS[score]
+    def written(self, score: float) -> str:
+        return SIGNS[tick_of_mean(score)]
 
 
 @dataclass(frozen=True)
@@ -107,6 +112,7 @@ class Scheme:
         key_points = [
             KeyPoint(**each | {"name": each.get("name") or gettext("Key point %(number)d") % {"number": number}})
             for number, each in enumerate(stored.get("key_points", ()), 1)
+            if stored.get("uses_key_points", True)
         ]
         penalties = [Penalty(**each) for each in stored.get("penalties", ())]
         return cls(key_points, penalties, stored.get("uses_rubric", True) or not key_points, stored.get("gap"))

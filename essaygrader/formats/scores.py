@@ -1,7 +1,7 @@
 """Tables of scores: marks given on paper, and the three columns of an agreement report."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from essaygrader.formats.archives import File
 from essaygrader.formats.errors import FormatError, gettext_noop
@@ -15,6 +15,7 @@ from essaygrader.formats.tables import TableRow
 NO_SCORE = re.compile(r"|[-‐–—―−ー/.]+|#?n/?a|nan|null|none|欠席?|未採点|未評定|未提出|absent")
 # 1,234 may be a thousand or a decimal, and is not accepted.
 SCORE = re.compile(r"'?([+-]?\d{1,6}(?:\.\d*|,(?!\d{3}(?!\d))\d+)?|[+-]?\.\d+)(e[+-]?0?\d)?\s*点?", re.ASCII)
+SIGNS = {sign: tick for tick, signs in enumerate(["×✕✖✗☓x", "△▲", "○〇◯◎o✓✔"]) for sign in signs}
 RATER = "(rater|human|marker|grader|r|h|sc|採点者|評価者|評定者)"
 AGREEMENT_HEADERS = {
     "rater1": re.compile(f"{RATER}[1a](score)?|第[1一]{RATER}|first{RATER}"),
@@ -47,6 +48,22 @@ def parse_mark(row: TableRow, index: int, low: int, high: int) -> int | None:
     return None if score is None else int(score)
 
 
+def parse_tick(row: TableRow, index: int, worths: Mapping[int, float]) -> int | None:
+    """A key point's tick, written as its sign or as the points that it earns. `worths` has those, by tick."""
+    text = fold(row.cell(index))
+    if text in SIGNS:
+        found = [SIGNS[text]] if SIGNS[text] in worths else []
+    elif (points := parse_score(row, index)) is None:
+        return None
+    else:
+        found = [tick for tick, worth in worths.items() if worth == points]
+    if len(found) != 1:
+        allowed = ", ".join(f"{'×△○'[tick]} ({worths[tick]:g})" for tick in sorted(worths, reverse=True))
+        fault = gettext_noop("“%(text)s” in %(place)s is not one of: %(allowed)s.")
+        raise FormatError(fault, text=row.cell(index)[:30], place=row.place(index), allowed=allowed)
+    return found[0]
+
+
 def scores_on(axis_names: Iterable[str]) -> Purpose:
     """An upload of marks. An axis may have any name, also one that would otherwise mean a total."""
     names = set(map(simplify, axis_names))
@@ -54,7 +71,8 @@ def scores_on(axis_names: Iterable[str]) -> Purpose:
     def holds_scores(column: Column) -> bool:
         if column.meaning is HeaderKind.SCORE or simplify(column.header) in names:
             return True
-        is_numbers = mostly(SCORE.fullmatch(fold(cell)) or NO_SCORE.fullmatch(fold(cell)) for cell in column.sample)
+        cells = map(fold, column.sample)
+        is_numbers = mostly(SCORE.fullmatch(cell) or NO_SCORE.fullmatch(cell) or cell in SIGNS for cell in cells)
         return is_numbers and column.meaning in (HeaderKind.QUESTION, None)
 
     return Purpose(

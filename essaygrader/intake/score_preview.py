@@ -10,17 +10,20 @@ from django.utils.translation import gettext_lazy
 from essaygrader.accounts.models import User
 from essaygrader.exams.models import Essay, Exam
 from essaygrader.exams.rubric import Axis, Scores
+from essaygrader.exams.scheme import KeyPoint
 from essaygrader.formats.errors import FormatError
 from essaygrader.formats.headers import fold, simplify
 from essaygrader.formats.reading import Choices, Reading, read
 from essaygrader.formats.records import Record
-from essaygrader.formats.scores import parse_mark, scores_on
+from essaygrader.formats.scores import parse_mark, parse_tick, scores_on
 from essaygrader.formats.sheets import Column, ColumnRole
 from essaygrader.formats.sources import Sources
+from essaygrader.formats.tables import TableRow
 from essaygrader.intake.destinations import Headings, number_in
 from essaygrader.intake.identity import Claim, Source
 from essaygrader.intake.preview import FIRST_ROWS, Preview, roles_named
 from essaygrader.intake.selects import SKIP, Select, digest, listed
+from essaygrader.marking.marks import is_complete, on_record
 from essaygrader.marking.models import Assignment
 from essaygrader.marking.outcomes import every_seat
 from essaygrader.marking.paper_scores import enter_paper_marks, plan_paper_marks
@@ -137,7 +140,7 @@ class ScorePreview(Preview):
             for record in series.records:
                 if (cell := record.row.cell(index)) not in parsed:
                     try:
-                        parsed[cell] = parse_mark(record.row, index, axis.low, axis.high)
+                        parsed[cell] = _parse(record.row, index, axis)
                     except FormatError as error:
                         faults.append(error)
                 if (score := parsed.get(cell)) is None:
@@ -166,7 +169,7 @@ class ScorePreview(Preview):
         partial = []
         for (essay_id, rater_id), scores in given.items():
             essay = by_id[essay_id]
-            if len(scores) < len(essay.prompt.axes):
+            if not is_complete(essay.prompt.axes, scores):
                 partial.append(essay)
             else:
                 marks[essay][rater_id] = scores
@@ -179,7 +182,10 @@ class ScorePreview(Preview):
     def _essays(self, exam: Exam) -> dict[tuple[int, str], Essay]:
         """The written essays, by prompt id and student id."""
         essays = {}
-        for essay in Essay.objects.filter(prompt__exam=exam).written().select_related("student").defer("text"):
+        written = Essay.objects.filter(prompt__exam=exam).written().select_related("student")
+        for essay in (
+            written if any(each.scheme.reads_text for each in self.prompts.values()) else written.defer("text")
+        ):
             essay.prompt = self.prompts[essay.prompt_id]
             essays[essay.prompt_id, essay.student.code] = essay
         return essays
@@ -201,7 +207,7 @@ class ScorePreview(Preview):
         self.figures = {_("New marks"): len(plan.added), _("Changed"): len(replaced), _("Unchanged"): plan.unchanged}
         given = [(essay, pk, scores) for essay, by_rater in marks.items() for pk, scores in by_rater.items()]
         self.first_rows = [
-            (essay, self.raters.get(pk, ""), [(axis.name, scores[axis.key]) for axis in essay.prompt.axes])
+            (essay, self.raters.get(pk, ""), on_record(essay.prompt.axes, scores)["scores"])
             for essay, pk, scores in given[:FIRST_ROWS]
         ]
         self.fingerprint = digest([(essay.pk, pk, scores) for essay, pk, scores in given], len(replaced))
@@ -209,6 +215,12 @@ class ScorePreview(Preview):
     def _leave_out(self, problem: str, essays: list) -> None:
         if essays:
             self.ask(problem % {"essays": listed(essays), "count": len(essays)}, _("Leave these out"))
+
+
+def _parse(row: TableRow, index: int, axis: Axis) -> int | None:
+    if isinstance(axis, KeyPoint):
+        return parse_tick(row, index, {tick: axis.worth(tick) for tick in axis.scale})
+    return parse_mark(row, index, axis.low, axis.high)
 
 
 def _axis_named(header: str, axes: list[Axis]) -> Axis | None:

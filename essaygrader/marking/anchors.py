@@ -9,6 +9,7 @@ from essaygrader.history.models import Action
 from essaygrader.marking.marks import on_record
 from essaygrader.marking.models import Anchor
 from essaygrader.marking.policy import Viewer
+from essaygrader.marking.sightings import note_levels_seen
 from essaygrader.marking.visible import essays_where
 
 
@@ -34,8 +35,10 @@ def anchors_for(rater: User, prompt: Prompt) -> list[tuple[Axis, list[Anchor]]]:
     if not anchors:
         return []
     known = essays_where(Viewer.sees_as_anchor, [prompt], rater, only=[anchor.essay_id for anchor in anchors])
+    note_levels_seen(rater, prompt, known)
     shown = [anchor for anchor in anchors if anchor.essay_id in known]
     by_axis = [
-        (axis, [each for each in shown if each.axis == axis.key and each.level in axis.scale]) for axis in prompt.axes
+        (axis, [each for each in shown if each.axis == axis.key and each.level in axis.scale])
+        for axis in prompt.compared_axes
     ]
     return [(axis, found) for axis, found in by_axis if found]

@@ -41,18 +41,36 @@ class SavedElsewhereError(Exception):
         self.assignment = assignment
 
 
-def note_shown(assignment: Assignment, with_suggestion: bool) -> None:
-    """From now on the essay stays with this rater, and a suggestion that was in view stays on record.
+class Showing(NamedTuple):
+    assignment: Assignment
+    with_suggestion: bool
+    ticks: Mapping[str, int | None] = {}
+    """For each key point in view, the machine's tick, if it has one."""
+
+
+def note_shown(*showings: Showing) -> None:
+    """From now on each essay stays with its rater, and a suggestion that was in view stays on record.
 
     A mark that is already given owes nothing to the suggestion, unless it is then changed.
     """
-    row = Assignment.objects.filter(pk=assignment.pk)
-    if not assignment.opened_at:
-        assignment.opened_at = timezone.now()
-        row.update(opened_at=assignment.opened_at)
-    if with_suggestion and assignment.scores is None and not assignment.assisted:
-        assignment.assisted = True
-        row.update(assisted=True)
+    changed = []
+    for seat, with_suggestion, ticks in showings:
+        before = seat.opened_at, seat.assisted, seat.offered
+        seat.opened_at = seat.opened_at or timezone.now()
+        seat.assisted |= with_suggestion and seat.scores is None
+        offered = seat.offered | {key: tick for key, tick in ticks.items() if key not in seat.work["scores"]}
+        seat.offered = {key: tick for key, tick in offered.items() if tick is not None}
+        changed += [seat] * (before != (seat.opened_at, seat.assisted, seat.offered))
+    Assignment.objects.bulk_update(changed, ["opened_at", "assisted", "offered"])
+
+
+def starting_scores(seat: Assignment) -> Scores:
+    """What a screen opens with: the rater's own scores, else the machine's tick or the rule's count, else no tick."""
+    prompt = seat.essay.prompt
+    unticked = {point.key: 0 for point in prompt.scheme.key_points}
+    return (
+        unticked | fitting(prompt.axes, seat.offered) | seat.essay.presets | fitting(prompt.axes, seat.work["scores"])
+    )
 
 
 def save_work(assignment: Assignment, save: Save, beside_suggestion: bool = False) -> Assignment:

@@ -48,7 +48,13 @@ def on_record(axes: Sequence[Axis], scores: Scores, **more: Any) -> dict[str, An
 
 
 def save_seats(assignments: Sequence[Assignment]) -> None:
-    fields = [*(name for name in Mark._fields if name not in ("seat", "rater_id")), "draft", "is_held", "revision"]
+    fields = [
+        *(name for name in Mark._fields if name not in ("seat", "rater_id")),
+        "draft",
+        "settled",
+        "is_held",
+        "revision",
+    ]
     Assignment.objects.bulk_create(assignments, update_conflicts=True, unique_fields=["id"], update_fields=fields)
 
 

@@ -104,6 +104,10 @@ class Assignment(Said):
     is_held = models.BooleanField(default=False)
     draft = models.JSONField(null=True, help_text="Scores and comment as typed, until they are confirmed.")
     scores = models.JSONField(null=True, help_text="Null until confirmed; then one for every axis of the rubric.")
+    offered = models.JSONField(default=dict, help_text="By key point, the machine's tick that was filled in.")
+    settled = models.JSONField(
+        default=dict, help_text="The draft's key points that are done, with the essay's revision."
+    )
     rater_name = models.CharField(max_length=150, default="", help_text="As it was when they confirmed.")
     essay_revision = models.PositiveIntegerField(default=0, help_text="The text that the scores were given to.")
     revision = models.PositiveIntegerField(default=0, help_text="Rises with each save, so that a stale tab is caught.")
@@ -224,6 +228,7 @@ class Phrase(models.Model):
     exam = models.ForeignKey(Exam, on_delete=models.CASCADE, related_name="phrases")
     author = models.ForeignKey(User, on_delete=models.CASCADE, related_name="+")
     text = models.TextField()
+    is_shared = models.BooleanField(default=False, help_text="Everyone who marks the exam has it.")
 
     class Meta:
         ordering = ["id"]

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from statistics import fmean
 from typing import Any, NamedTuple
 
 from django.db.models import TextChoices
@@ -102,12 +103,19 @@ class Outcome(TextState):
         return {key: round_half_up(mean) for key, mean in self.means.items()}
 
     @property
+    def _counted(self) -> list[Scores]:
+        return [self.decided] if self.decided else [mark.scores for mark in self.marks]
+
+    def earned_on(self, axis: Axis) -> float:
+        """Of a final essay, before it is scaled to the prompt's points."""
+        return fmean(axis.worth(scores[axis.key]) for scores in self._counted)
+
+    @property
     def parts(self) -> dict[str, float]:
         """By axis key, the points that the final score earns or loses there; empty until it is final."""
         if self.status is not Status.FINAL:
             return {}
-        counted = [self.decided] if self.decided else [mark.scores for mark in self.marks]
-        return _mean_of([parts_of(self.prompt, scores) for scores in counted])
+        return _mean_of([parts_of(self.prompt, scores) for scores in self._counted])
 
     @property
     def points(self) -> float | None:

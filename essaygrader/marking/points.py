@@ -26,8 +26,18 @@ def completed(prompt: Prompt, scores: Scores, presets: Scores) -> Scores:
     if not prompt.scheme:
         return scores
     scores = presets | scores
-    total: dict = {TOTAL: round(earned(prompt, scores), 8)}
-    return scores | total
+    total = round(float(earned(prompt, scores)), 8)
+    return {**scores, TOTAL: int(total) if total.is_integer() else total}  # type: ignore[dict-item]
+
+
+def worths(prompt: Prompt) -> dict[str, list[float]]:
+    """By axis key and then by score, what it adds or takes. A screen's running total is their sum, or else 0."""
+    factor = prompt.full_points / prompt.most_earned
+    added = {axis.key: [axis.worth(score) * factor for score in range(axis.high + 1)] for axis in prompt.axes}
+    return added | {
+        each.key: [-min(each.cost(count), prompt.full_points) for count in range(each.most + 1)]
+        for each in prompt.scheme.penalties
+    }
 
 
 def departures(scores: Scores, presets: Scores) -> Scores:

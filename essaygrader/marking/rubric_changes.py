@@ -12,6 +12,7 @@ from essaygrader.exams.essays import essay_event
 from essaygrader.exams.locking import changing
 from essaygrader.exams.models import Exam, Prompt
 from essaygrader.exams.rubric import Axis, Scores, stored
+from essaygrader.exams.scheme import Scheme
 from essaygrader.exams.signals import outdate
 from essaygrader.history.models import Action, Event
 from essaygrader.marking.allocation import allocate, vacate
@@ -42,7 +43,7 @@ def change_scheme(prompt: Prompt, scheme: Mapping[str, Any], actor: User) -> Non
         old = prompts.get()
         if old.own_scheme != scheme:
             _record(prompt, exam, actor, Action.SCHEME_CHANGED, old.own_scheme, scheme)
-            statements = [each["description"] for each in scheme.get("key_points", ())]
+            statements = [each.description for each in Scheme.read(scheme).key_points]
             with _refitting(prompts, actor):
                 prompts.update(own_scheme=scheme, key_points=statements or old.key_points)
             if statements not in ([], old.key_points):
@@ -73,7 +74,7 @@ def _scales(prompt: Prompt) -> dict[str, range]:
 
 
 def _as_machine_sees(prompt: Prompt) -> tuple[object, ...]:
-    axes = {axis.key: (axis.scale, axis.follows) for axis in prompt.axes if axis.follows}
+    axes = {axis.key: (axis.scale, axis.follows) for axis in prompt.rubric_axes}
     return axes, prompt.key_points, [(each.key, each.wordings) for each in prompt.scheme.key_points]
 
 
@@ -94,7 +95,7 @@ def _refit_marks(old: Prompt, prompt: Prompt, actor: User) -> list[Event]:
         if scores == counted or not (seat := seat or _former_seat(copy, altered, actor)):
             continue
         if scores is None:
-            reopen(seat)
+            reopen(seat, settled=given)
         else:
             _reinstate(seat, copy, scores, axes)
         (vacated if scores is None and seat.rater_id not in present else altered).append(seat)

@@ -1,6 +1,6 @@
 """Confirmed marks that do not count as they were given. They wait here, so that no change of the rules deletes one."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from essaygrader.marking.models import Assignment, ShelvedMark
 from essaygrader.marking.outcomes import Mark
@@ -20,8 +20,9 @@ def shelve(assignments: Sequence[Assignment], *, may_return: bool) -> None:
     ShelvedMark.objects.bulk_create(copies, ignore_conflicts=True)
 
 
-def reopen(assignment: Assignment) -> None:
-    """Turn a shelved mark into its rater's draft. The caller saves it."""
+def reopen(assignment: Assignment, settled: Iterable[str] = ()) -> None:
+    """Turn a shelved mark into its rater's draft, in which these axes need no second look. The caller saves it."""
+    assignment.settled = dict.fromkeys(settled, assignment.essay_revision)
     assignment.draft = assignment.work
     assignment.scores, assignment.comment, assignment.feedback, assignment.remarks = None, "", "", []
     assignment.revision += 1

@@ -1,7 +1,7 @@
 """Who has been shown which essays' scores. What was seen cannot be unseen, so a later mark is not independent."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 
 from essaygrader.accounts.models import User
 from essaygrader.exams.models import Exam, Prompt
@@ -18,6 +18,15 @@ def note_seen(user: User, outcomes: Iterable[Outcome], machine: Collection[int] 
             shown[outcome.prompt.pk][0].add(outcome.essay_id)
         if outcome.essay_id in machine:
             shown[outcome.prompt.pk][1].add(outcome.essay_id)
+    _add(user, shown)
+
+
+def note_levels_seen(user: User, prompt: Prompt, essay_ids: Iterable[int]) -> None:
+    """An anchor's level is someone else's score too."""
+    _add(user, {prompt.pk: (set(essay_ids), set())})
+
+
+def _add(user: User, shown: Mapping[int, tuple[set[int], set[int]]]) -> None:
     known = {each.prompt_id: each for each in Sighting.objects.filter(user=user, prompt__in=shown)}
     grown = []
     for prompt_id, (marks, scores) in shown.items():

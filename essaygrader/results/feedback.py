@@ -1,12 +1,11 @@
 """What a student is given of one marked answer, on their page or in a PDF. It holds only text, and no one's name."""
 
-from itertools import pairwise
 from typing import NamedTuple
 
 from django.utils.translation import gettext as _
 
-from essaygrader.exams.scheme import SIGNS
 from essaygrader.marking.outcomes import Outcome
+from essaygrader.marking.red_pen import Stretch, place, stretches
 from essaygrader.results.figures import figure
 
 
@@ -16,18 +15,11 @@ class Line(NamedTuple):
     sign: str = ""
 
 
-class Piece(NamedTuple):
-    text: str
-    is_marked: bool
-    numbers: str
-    """Of the remarks whose phrases end here."""
-
-
 class Feedback(NamedTuple):
     points: str
     lines: list[Line]
     """Ticks, scores and penalties."""
-    pieces: list[Piece]
+    pieces: list[Stretch]
     """The answer, with the red pen."""
     remarks: list[str]
     comments: list[str]
@@ -56,28 +48,14 @@ def _lines(outcome: Outcome, shows_key: bool) -> list[Line]:
         Line(
             point.description if shows_key else _("Key point %(number)d") % {"number": number},
             out_of(parts[point.key], point.points * scaling),
-            SIGNS[int(mean) if (mean := means[point.key]) in (0, 2) else 1],
+            point.written(means[point.key]),
         )
         for number, point in enumerate(prompt.scheme.key_points, 1)
     ]
     return [*ticks, *(Line(axis.name, out_of(means[axis.key], axis.high)) for axis in prompt.rubric_axes), *penalties]
 
 
-def _red_pen(outcome: Outcome, text: str) -> tuple[list[Piece], list[str]]:
+def _red_pen(outcome: Outcome, text: str) -> tuple[list[Stretch], list[str]]:
     """A remark whose phrase has been corrected away is still given, with its quotation."""
-    placed = []
-    for remark in (each for mark in outcome.marks_for_student for each in mark.remarks):
-        quote = remark["quote"]
-        start = remark["start"] if text.startswith(quote, remark["start"]) else text.find(quote)
-        placed.append((start, start + len(quote), f"「{quote}」{remark['text']}"))
-    placed = sorted(set(placed))
-    spans = [(start, end, number) for number, (start, end, _said) in enumerate(placed, 1) if start >= 0]
-    pieces = [
-        Piece(
-            text[left:right],
-            any(start <= left and right <= end for start, end, _number in spans),
-            ",".join(str(number) for _start, end, number in spans if end == right),
-        )
-        for left, right in pairwise(sorted({0, len(text), *(edge for span in spans for edge in span[:2])}))
-    ]
-    return pieces, [said for _start, _end, said in placed]
+    remarks = place(text, (each for mark in outcome.marks_for_student for each in mark.remarks))
+    return stretches(text, remarks), [f"「{remark.quote}」{remark.text}" for remark in remarks]

@@ -1,11 +1,11 @@
 from decimal import ROUND_HALF_UP, Decimal
 
 
-def figure(value: float | None) -> str:
+def figure(value: float | str | None) -> str:
     """A score or points for reading: two decimals at most, rounded half up, and a dash for none."""
-    if value is None:
-        return "–"
-    return f"{Decimal(f'{value:.8f}').quantize(Decimal('0.01'), ROUND_HALF_UP).normalize():f}"
+    if value is None or isinstance(value, str):  # A tick's sign stands as it is.
+        return value or "–"
+    return f"{Decimal(f'{value + 0.0:.8f}').quantize(Decimal('0.01'), ROUND_HALF_UP).normalize():f}"
 
 
 def unrounded(value: float, score: int) -> str:

@@ -5,7 +5,7 @@ from essaygrader.exams.models import Essay, Exam
 
 
 class ConfirmedPoints(models.Model):
-    """How far an essay covers each key point, as a teacher saw and confirmed it for the feedback sheet."""
+    """How far an essay covers each key point, as a teacher confirmed it in version 0.1. Sheets still print it."""
 
     essay = models.OneToOneField(Essay, on_delete=models.CASCADE, related_name="confirmed_points")
     basis = models.CharField(max_length=32, help_text="A digest of the essay's revision and the key points.")

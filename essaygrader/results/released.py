@@ -14,8 +14,9 @@ from essaygrader.autoscore.labels import SLIPS
 from essaygrader.autoscore.practice import tries_left
 from essaygrader.exams.models import Student
 from essaygrader.marking.models import Deduction
+from essaygrader.marking.red_pen import Stretch
 from essaygrader.marking.trusted import load_trusted_outcomes
-from essaygrader.results.feedback import Feedback, Piece, feedback_of, out_of
+from essaygrader.results.feedback import Feedback, feedback_of, out_of
 from essaygrader.term.answers import Answer, load_answers
 from essaygrader.term.changes import Changes, changes_between
 from essaygrader.term.handing_in import Offer, offer_for
@@ -175,7 +176,7 @@ def _earlier(answer: Answer, attempt: Attempt) -> HandedIn:
         feedback = feedback_of(outcome, attempt.text, shows_key=answer.week.shows_key)
     elif attempt.is_returned:
         points = out_of(answer.points_of(attempt), outcome.prompt.full_points)
-        feedback = Feedback(points, [], [Piece(attempt.text, False, "")], [], [])
+        feedback = Feedback(points, [], [Stretch(attempt.text, False, "")], [], [])
     return HandedIn(attempt.number, attempt.text, outcome.characters, attempt.handed_in_at, "", feedback)
 
 

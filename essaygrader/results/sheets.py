@@ -8,10 +8,13 @@ from django.utils.translation import gettext
 
 from essaygrader.accounts.models import User
 from essaygrader.autoscore.labels import COVERAGE
+from essaygrader.autoscore.ticks import COVERAGE_OF
 from essaygrader.exams.models import Prompt
 from essaygrader.exams.rubric import Axis
+from essaygrader.exams.scheme import tick_of_mean
 from essaygrader.marking.models import Deduction
-from essaygrader.marking.outcomes import Status
+from essaygrader.marking.outcomes import Outcome, Status
+from essaygrader.marking.red_pen import Remark, Stretch, place, stretches
 from essaygrader.results.figures import figure
 from essaygrader.results.key_points import load_confirmed, load_key_points
 from essaygrader.results.rows import EssayRow, ListedStudent, load_records, load_texts, machine_state
@@ -38,6 +41,10 @@ class Part:
     scores: list[tuple[str, str]]
     """An axis's name, and the final score out of its highest."""
     working: str = ""
+    penalties: list[str] = field(default_factory=list)
+    stretches: list[Stretch] = field(default_factory=list)
+    """The text, where there is red pen on it."""
+    remarks: list[Remark] = field(default_factory=list)
     deduction: str = ""
     raters: str = ""
     machine: str = ""
@@ -77,13 +84,19 @@ def build_sheets(
             found.working = working(outcome)
             if outcome.deduction and outcome.status is Status.FINAL:
                 found.deduction = f"−{figure(outcome.deduction)} {reasons.get(outcome.essay_id, '')}"
+            found.penalties = _penalties(outcome)
             if choices.comments:
+                found.remarks = place(found.text, (each for mark in outcome.marks_for_student for each in mark.remarks))
+                found.stretches = stretches(found.text, found.remarks) if found.remarks else []
                 signed = (f"{text} ({name})" if choices.rater_names else text for text, name in outcome.feedback)
                 found.comments = list(dict.fromkeys(signed))
             if choices.rater_names and outcome.status is Status.FINAL:
                 found.raters = ", ".join(mark.rater_name for mark in outcome.marks)
             pairs = zip(confirmed.get(outcome.essay_id, ()), key_points[row.prompt.pk], strict=False)
-            found.key_points = [(coverage, labels[coverage], point) for coverage, point in pairs]
+            if row.prompt.scheme.key_points:
+                found.key_points = ticks_of(outcome)
+            else:
+                found.key_points = [(coverage, labels[coverage], point) for coverage, point in pairs]
         return found
 
     full = sum(prompt.full_points for prompt in prompts)
@@ -93,11 +106,29 @@ def build_sheets(
     ]
 
 
+def ticks_of(outcome: Outcome) -> list[tuple[str, str, str]]:
+    """Each key point's Coverage, what it earned and its statement. Empty until the essay is final."""
+    found = []
+    for point in outcome.prompt.scheme.key_points if outcome.means and not outcome.is_credit else ():
+        earned = _out_of(outcome.earned_on(point), point.points)
+        coverage = COVERAGE_OF[tick_of_mean(outcome.means[point.key])]
+        found.append((coverage.value, earned if point.points else str(COVERAGE[coverage]), point.description))
+    return found
+
+
+def _penalties(outcome: Outcome) -> list[str]:
+    parts = outcome.parts
+    return [
+        f"−{figure(-parts[each.key])} {each.name}" for each in outcome.prompt.scheme.penalties if parts.get(each.key)
+    ]
+
+
 def legends(prompts: Sequence[Prompt]) -> list[Legend]:
     found: dict[str, Legend] = {}
     for prompt in prompts:
         axes = [(axis, _levels(axis)) for axis in prompt.rubric_axes]
-        found.setdefault(repr(axes), Legend([], axes)).prompts.append(prompt.label)
+        if axes:
+            found.setdefault(repr(axes), Legend([], axes)).prompts.append(prompt.label)
     return list(found.values())
 
 
@@ -118,7 +149,11 @@ def _scored_part(row: EssayRow, heading: str, text: str) -> Part:
         scores=[(axis.name, _score(final[axis.key], means[axis.key], axis)) for axis in prompt.rubric_axes if final],
     )
     if machine := row.machine:
-        scores = [f"{axis.name} {machine.scores[axis.key]}" for axis in prompt.axes if axis.key in machine.scores]
+        scores = [
+            f"{axis.name} {figure(machine.scores[axis.key])}"
+            for axis in prompt.compared_axes
+            if axis.key in machine.scores
+        ]
         part.machine = " / ".join(filter(None, [*scores, machine_state(machine)]))
     return part
 

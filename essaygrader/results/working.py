@@ -12,7 +12,7 @@ def working(outcome: Outcome) -> str:
         return ""
     scaling = prompt.full_points / prompt.most_earned
     terms = [
-        figure(parts[axis.key] / (scaling or 1))
+        figure(outcome.earned_on(axis))
         if isinstance(axis, KeyPoint)
         else figure(means[axis.key]) + ("" if axis.weight == 1 else f" × {axis.weight:.10g}")
         for axis in prompt.axes

@@ -40,7 +40,9 @@ class Auto(Method):
     resources = ("dictionary", "corpus", "encoder", "entailment")
     optional_resources = ("encoder", "entailment")
     axes = AXES
+    parameters = ("wordings",)
     learns = True
+    ticks = True
 
     def models(self, prompt: Prompt, options: Options) -> tuple[str, ...]:
         return tuple(str(model) for model in chosen_models(prompt, options) if model)

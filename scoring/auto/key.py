@@ -34,7 +34,7 @@ _ids = itertools.count()
 
 class Key:
     def __init__(self, prompt: Prompt, analyser: Analyser, idf: Idf) -> None:
-        if any(map(is_blank, (*prompt.model_answers, *prompt.key_points))):
+        if any(map(is_blank, (*prompt.model_answers, *prompt.key_points, *itertools.chain(*prompt.wordings)))):
             raise InputError("A model answer or key point has only invisible characters in it.")
         self.id = next(_ids)
         """Unlike `id(self)`, it is never used again."""
@@ -47,6 +47,8 @@ class Key:
         """The most characters that the question allows."""
         self.lecture = self.read(prompt.reference_text)
         self.points = [self.read(point) for point in key_points_of(prompt)]
+        self.wordings = [list(map(self.read, each)) for each in prompt.wordings] or [[] for _ in self.points]
+        """For each key point, the other statements that earn it."""
         self.schemes = _schemes(prompt)
         """The key points, or else each model answer's sentences, with each point cut into what the judge looks for."""
         self.model_answers = [self.read(text) for text in prompt.model_answers]

@@ -43,8 +43,9 @@ def earned(chances: np.ndarray) -> np.ndarray:
 def by_judge(judge: Judge, key: Key, answers: Sequence[Passage]) -> list[Judgement]:
     """The score rests on the teacher's key points, or else on the model answer of which most is stated."""
     chosen = [_schemes_for(key, answer) for answer in answers]
+    others = [wording.text for each in key.wordings for wording in each]  # With them there is only the one scheme.
     questions = [
-        (answer.text, [statement for point in key.schemes[index] for statement in point])
+        (answer.text, [statement for point in key.schemes[index] for statement in point] + others)
         for answer, indices in zip(answers, chosen, strict=True)
         for index in indices
     ]
@@ -59,10 +60,14 @@ def _schemes_for(key: Key, answer: Passage) -> list[int]:
 
 def _judgement(key: Key, by_scheme: dict[int, list[Finding]]) -> Judgement:
     chances = {index: np.array([finding.chances for finding in found]) for index, found in by_scheme.items()}
-    best = max(chances, key=lambda index: earned(chances[index]).mean())
     first = iter(by_scheme[0])
+    points = [_together(list(islice(first, len(point)))) for point in key.schemes[0]]
+    if any(key.wordings):
+        points = [_best_of([own, *islice(first, len(each))]) for own, each in zip(points, key.wordings, strict=True)]
+        chances[0] = np.array([point.chances for point in points])
+    best = max(chances, key=lambda index: earned(chances[index]).mean())
     return Judgement(
-        [_together(list(islice(first, len(point)))) for point in key.schemes[0]],
+        points,
         {"credit": float(earned(chances[best]).mean()), "wrong": float(chances[best][:, WRONG].mean())},
         None if key.prompt.key_points else best,
     )
@@ -77,13 +82,21 @@ def _together(parts: Sequence[Finding]) -> Finding:
     return Finding(chances, parts[int(deciding.argmax())].sentence, np.mean([part.state for part in parts], axis=0))
 
 
+def _best_of(wordings: Sequence[Finding]) -> Finding:
+    """A point earns what its best wording does. The vector stays the first's, so that answers can be compared."""
+    best = max(wordings, key=lambda finding: finding.chances @ CREDIT)
+    return Finding(best.chances, best.sentence, wordings[0].state)
+
+
 def by_words(key: Key, answer: Passage) -> Judgement:
     """A first guess, from how much of each point's wording the answer has. It never calls a point wrong."""
-    points = []
-    for point in key.points:
-        nearest = int(np.argmax([letter_recall(key, point, sentence) for sentence in answer.sentences]))
-        is_opposed = reversals(answer.sentences[nearest].claims, point.claims) > 0
-        shared = 0.0 if is_opposed else (recall(key, point, answer) + letter_recall(key, point, answer)) / 2
-        covered, missing = np.interp(shared, [0.35, 0.65], [0, 1]), np.interp(shared, [0.05, 0.3], [1, 0])
-        points.append(Finding(np.array([covered, 1 - covered - missing, missing, 0]), nearest, np.zeros(1)))
-    return Judgement(points, {})
+    wordings = ([point, *others] for point, others in zip(key.points, key.wordings, strict=True))
+    return Judgement([_best_of([_from_words(key, wording, answer) for wording in each]) for each in wordings], {})
+
+
+def _from_words(key: Key, point: Passage, answer: Passage) -> Finding:
+    nearest = int(np.argmax([letter_recall(key, point, sentence) for sentence in answer.sentences]))
+    is_opposed = reversals(answer.sentences[nearest].claims, point.claims) > 0
+    shared = 0.0 if is_opposed else (recall(key, point, answer) + letter_recall(key, point, answer)) / 2
+    covered, missing = np.interp(shared, [0.35, 0.65], [0, 1]), np.interp(shared, [0.05, 0.3], [1, 0])
+    return Finding(np.array([covered, 1 - covered - missing, missing, 0]), nearest, np.zeros(1))

@@ -3,8 +3,9 @@
 import pytest
 
 from essaygrader.marking.allocation import add_rater, remove_rater
+from essaygrader.marking.anchors import pin_anchor
 from essaygrader.marking.decisions import send_back
-from essaygrader.marking.drafts import note_shown
+from essaygrader.marking.drafts import Showing, note_shown
 from essaygrader.marking.lifecycle import lock_exam, unlock_exam
 from essaygrader.marking.models import Assignment
 from essaygrader.results.agreement.second_reading import set_second_reader
@@ -41,6 +42,14 @@ def test_correcting_a_slip_without_looking_stays_independent(client, teacher, ra
     client.get(url("home"))
     rate(shared, teacher, 4)
     assert outcome_of(shared).in_statistics
+
+
+def test_a_mark_changed_to_an_anchors_level_is_not_independent(client_of, exam, teacher, raters, essays):
+    rate(essays[0], raters[0], 2)
+    pin_anchor(essays[0], exam.axes[0], 5, "", teacher)
+    client_of(raters[0]).get(url("rater:mark", seat(essays[1], raters[0]).token))
+    rate(essays[0], raters[0], 5)
+    assert outcome_of(essays[0]).saw_marks
 
 
 def test_a_lock_is_no_way_to_look_first(client, teacher, raters, shared):
@@ -93,7 +102,7 @@ def test_the_record_keeps_the_name_that_a_rater_had(client, exam, raters, essays
 
 def test_whoever_marks_first_is_rater_1_where_the_machine_reads_second(exam, teacher, raters, essays):
     for each in Assignment.objects.all():
-        note_shown(each, False)
+        note_shown(Showing(each, False))
     rate(essays[0], raters[1], 3)
     set_second_reader(exam, teacher, machine_reads_second=True)
     rate(essays[1], raters[1], 3)

@@ -10,7 +10,7 @@ from essaygrader.exams.essays import save_essays, use_as_model_answer
 from essaygrader.exams.models import Essay, Exam
 from essaygrader.exams.rubric import Axis
 from essaygrader.marking import allocation, decisions
-from essaygrader.marking.drafts import Intent, Save, note_shown, save_work
+from essaygrader.marking.drafts import Intent, Save, Showing, note_shown, save_work
 from essaygrader.marking.lifecycle import change_settings
 from essaygrader.marking.outcomes import Status
 from essaygrader.marking.policy import assignments_of
@@ -43,7 +43,7 @@ class Term:
         by_raters = [
             lambda: [self.mark(seat) for seat in assignments_of(person).filter(essay=essay)],
             lambda: [self.mark(seat, draw.choice(list(Intent))) for seat in seats],
-            lambda: [note_shown(seat, False) for seat in seats],
+            lambda: [note_shown(Showing(seat, False)) for seat in seats],
             run_jobs,
         ]
         by_teacher = [

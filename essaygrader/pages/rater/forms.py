@@ -7,21 +7,47 @@ from django.http import QueryDict
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from essaygrader.exams.rubric import Scores
+from essaygrader.exams.rubric import Axis, Scores
+from essaygrader.exams.scheme import KeyPoint, Penalty
 from essaygrader.marking.drafts import MAX_COMMENT_CHARACTERS, Intent, Save
 from essaygrader.marking.models import Decision
 from essaygrader.marking.outcomes import Outcome
+from essaygrader.marking.red_pen import MAX_REMARK_CHARACTERS, MOST_REMARKS
+
+NO_SURROGATES = r"\A[^\ud800-\udfff]*\Z"
+"""JSON can spell half a character, which no database stores."""
 
 
-class ScoresField(forms.JSONField):
+class PostedJSONField(forms.JSONField):
     def to_python(self, value: Any) -> Any:
         try:
-            scores = super().to_python(value) or {}
+            return super().to_python(value)
         except (RecursionError, ValueError):  # Nested too deeply, or a number too long, for the parser.
-            scores = None
+            raise forms.ValidationError(self.error_messages["invalid"]) from None
+
+
+class ScoresField(PostedJSONField):
+    def to_python(self, value: Any) -> Any:
+        scores = super().to_python(value) or {}
         if not isinstance(scores, dict) or any(type(score) is not int for score in scores.values()):
             raise forms.ValidationError(gettext("Scores are whole numbers."))
         return scores
+
+
+class RemarkForm(forms.Form):
+    start = forms.IntegerField(min_value=0, max_value=2**31)
+    quote = forms.RegexField(NO_SURROGATES, max_length=MAX_REMARK_CHARACTERS)
+    text = forms.RegexField(NO_SURROGATES, max_length=MAX_REMARK_CHARACTERS, required=False)
+
+
+class RemarksField(PostedJSONField):
+    def to_python(self, value: Any) -> Any:
+        remarks = super().to_python(value) or []
+        if isinstance(remarks, list) and len(remarks) <= MOST_REMARKS:
+            checked = [RemarkForm(remark if isinstance(remark, dict) else {}) for remark in remarks]
+            if all(form.is_valid() for form in checked):
+                return [form.cleaned_data for form in checked]
+        raise forms.ValidationError(self.error_messages["invalid"])
 
 
 class CommentField(forms.CharField):
@@ -37,6 +63,7 @@ class SaveForm(forms.Form):
     scores = ScoresField(required=False)
     comment = CommentField()
     feedback = CommentField()
+    remarks = RemarksField(required=False)
     revision = forms.IntegerField()
     essay_revision = forms.IntegerField()
 
@@ -47,6 +74,7 @@ class SaveForm(forms.Form):
 
 class PhraseForm(forms.Form):
     comment = CommentField()
+    share = forms.BooleanField(required=False)
     forget = forms.IntegerField(required=False)
 
 
@@ -71,15 +99,9 @@ class DecisionForm(forms.Form):
             "feedback": decision and decision.feedback,
         }
         super().__init__(data, initial=initial, auto_id="decision_%s")
-        scores = (decision.scores or decision.draft or {}) if decision else _agreed(outcome)
+        scores = outcome.presets | (decision.scores or decision.draft or {}) if decision else _agreed(outcome)
         for axis in self.axes:
-            self.fields[f"score_{axis.key}"] = forms.TypedChoiceField(
-                label=axis.name,
-                choices=[(score, score) for score in axis.scale],
-                coerce=int,
-                initial=scores.get(axis.key),
-                widget=forms.RadioSelect,
-            )
+            self.fields[f"score_{axis.key}"] = _score_field(axis, scores.get(axis.key))
         self.fields |= {name: self.fields.pop(name) for name in ("reason", "feedback")}
 
     def clean(self) -> None:
@@ -92,7 +114,21 @@ class DecisionForm(forms.Form):
         return {axis.key: self.cleaned_data[f"score_{axis.key}"] for axis in self.axes}
 
 
+def _score_field(axis: Axis, initial: int | None) -> forms.Field:
+    if isinstance(axis, Penalty):
+        label = gettext("%(name)s (times)") % {"name": axis.name}
+        return forms.IntegerField(label=label, min_value=axis.low, max_value=axis.high, initial=initial)
+    is_point = isinstance(axis, KeyPoint)
+    return forms.TypedChoiceField(
+        label=f"{axis.name} {axis.description}" if is_point else axis.name,
+        choices=[(score, axis.written(score)) for score in (axis.scale[::-1] if is_point else axis.scale)],
+        coerce=int,
+        initial=initial,
+        widget=forms.RadioSelect,
+    )
+
+
 def _agreed(outcome: Outcome) -> Scores:
     """The axes on which every mark is the same."""
-    first, *others = [mark.scores for mark in outcome.marks or outcome.trial_marks] or [{}]
+    first, *others = [mark.scores for mark in outcome.marks or outcome.trial_marks] or [outcome.presets]
     return {key: score for key, score in first.items() if all(score == each[key] for each in others)}

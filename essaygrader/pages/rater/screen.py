@@ -10,10 +10,10 @@ from django.http import Http404, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
 from django.template.loader import render_to_string
 from django.urls import reverse
+from django.utils.translation import gettext
 from django.views.decorators.http import require_POST, require_safe
 
-from essaygrader.exams.locking import changing
-from essaygrader.exams.models import Prompt
+from essaygrader.exams.models import Essay, Exam, Prompt
 from essaygrader.marking import piles
 from essaygrader.marking.anchors import anchors_for
 from essaygrader.marking.drafts import (
@@ -21,18 +21,21 @@ from essaygrader.marking.drafts import (
     Intent,
     OutdatedScreenError,
     SavedElsewhereError,
+    Showing,
     note_shown,
     save_work,
+    starting_scores,
 )
-from essaygrader.marking.marks import fitting
+from essaygrader.marking.marks import fitting, is_complete
 from essaygrader.marking.models import Assignment, Decision
+from essaygrader.marking.phrases import MOST_PHRASES, forget_phrase, keep_phrase, phrases_of
+from essaygrader.marking.points import completed, worths
 from essaygrader.marking.policy import Right, may
+from essaygrader.marking.red_pen import MAX_REMARK_CHARACTERS, MOST_REMARKS
 from essaygrader.pages.lookups import raters_assignment, raters_prompt
 from essaygrader.pages.rater.forms import PhraseForm, SaveForm
 from essaygrader.pages.request import Request
 from essaygrader.results.suggestions import suggestion_for
-
-MOST_PHRASES = 50
 
 
 @require_safe
@@ -54,7 +57,7 @@ def pile(request: Request, prompt_id: int) -> HttpResponse:
         "prompt": prompt,
         "exam": exam,
         "page": page,
-        "rows": [(each, [each.work["scores"].get(axis.key) for axis in prompt.axes]) for each in page],
+        "rows": [(each, _listed_scores(each, prompt)) for each in page],
         "progress": next((each for each in every_pile if each.prompt == prompt), piles.Tally()),
         "next_pile": next((each for each in every_pile if each.left and each.prompt != prompt), None),
         "teaches": may(request.user, Right.TEACH, exam),
@@ -74,7 +77,11 @@ def mark(request: Request, token: UUID) -> HttpResponse:
         "exam": prompt.exam,
         "sheet": sheet,
         "state": sheet["state"],
-        "phrases": prompt.exam.phrases.filter(author=request.user),
+        **_phrases(request, prompt.exam),
+        "worths": worths(prompt) if prompt.scheme else None,
+        "shows_passage": prompt.scheme.key_points and prompt.reference,
+        "most_remarks": MOST_REMARKS,
+        "max_remark": MAX_REMARK_CHARACTERS,
         "max_comment": MAX_COMMENT_CHARACTERS,
         "token": token,
     }
@@ -112,25 +119,36 @@ def phrases(request: Request, prompt_id: int) -> HttpResponse:
     form = PhraseForm(request.POST)
     if not form.is_valid():
         raise Http404
-    text, theirs = form.cleaned_data["comment"].strip(), exam.phrases.filter(author=request.user)
-    with changing(exam.pk):
-        if form.cleaned_data["forget"]:
-            theirs.filter(pk=form.cleaned_data["forget"]).delete()
-        elif text and theirs.count() < MOST_PHRASES:
-            exam.phrases.get_or_create(author=request.user, text=text)
-    context = {"phrases": theirs, "prompt_id": prompt_id, "is_full": len(theirs) >= MOST_PHRASES}
-    return render(request, "rater/_phrases.html", context)
+    if form.cleaned_data["forget"]:
+        forget_phrase(exam, request.user, form.cleaned_data["forget"])
+    else:
+        keep_phrase(exam, request.user, form.cleaned_data["comment"].strip(), form.cleaned_data["share"])
+    return render(request, "rater/_phrases.html", {"prompt_id": prompt_id, **_phrases(request, exam)})
+
+
+def _phrases(request: Request, exam: Exam) -> dict[str, Any]:
+    found = phrases_of(exam, request.user)
+    return {
+        "phrases": found,
+        "is_full": sum(phrase.author_id == request.user.pk for phrase in found) >= MOST_PHRASES,
+        "has_team": exam.raters.count() > 1,
+        "teaches": may(request.user, Right.TEACH, exam),
+    }
 
 
 def _sheet(request: Request, assignment: Assignment) -> dict[str, Any]:
     """Everything on the screen that belongs to one essay. Asking for it counts as showing the essay."""
     essay, prompt = assignment.essay, assignment.essay.prompt
     suggestion = suggestion_for(request.user, essay)
+    ticks, keys = suggestion.ticks if suggestion else {}, [point.key for point in prompt.scheme.key_points]
     if not prompt.exam.locked_at:
-        note_shown(assignment, with_suggestion=suggestion is not None)
+        note_shown(
+            Showing(assignment, suggestion is not None, {key: ticks[key].tick if ticks else None for key in keys})
+        )
+    unticked = [key for key in keys if key not in fitting(prompt.axes, assignment.work["scores"])]
     theirs = piles.pile(request.user, prompt)
     previous = piles.opened_before(theirs, assignment)
-    suggested = fitting(prompt.axes, suggestion.scores) if suggestion else {}
+    suggested = fitting(prompt.rubric_axes, suggestion.scores) if suggestion else {}
     context = {
         "assignment": assignment,
         "essay": essay,
@@ -150,6 +168,9 @@ def _sheet(request: Request, assignment: Assignment) -> dict[str, Any]:
             "essayRevision": essay.revision,
             "layout": _layout(prompt),
             "suggested": suggested,
+            # In an essay that has come back, the key points that are new to it stand out too.
+            "unsure": [key for key in unticked if assignment.essay_revision or (ticks and ticks[key].is_unsure)],
+            "whys": _whys(essay),
             "stored": _stored(assignment),
         },
     }
@@ -163,6 +184,25 @@ def _layout(prompt: Prompt) -> str:
 
 def _stored(assignment: Assignment) -> dict[str, Any]:
     is_confirmed = assignment.scores is not None and assignment.draft is None
-    essay, work = assignment.essay, assignment.work
-    work["scores"] = essay.presets | fitting(essay.prompt.axes, work["scores"])
-    return {**work, "revision": assignment.revision, "isConfirmed": is_confirmed}
+    facts = {"revision": assignment.revision, "isConfirmed": is_confirmed, "isDraft": assignment.draft is not None}
+    return {**assignment.work, "scores": starting_scores(assignment), **facts}
+
+
+def _whys(essay: Essay) -> dict[str, str]:
+    """By penalty, what makes its rule apply to this essay."""
+    found = {}
+    for penalty in essay.prompt.scheme.penalties:
+        if essay.presets[penalty.key]:
+            missing = "、".join(penalty.missing_terms(essay.checked_text))
+            cause = missing or gettext("%(count)d characters") % {"count": essay.characters}
+            found[penalty.key] = gettext("By rule: %(cause)s") % {"cause": cause}
+    return found
+
+
+def _listed_scores(seat: Assignment, prompt: Prompt) -> list[float | str | None]:
+    """For the columns of the rater's list: the total under a scheme, and each axis that they must fill in."""
+    seat.essay.prompt = prompt
+    scores = fitting(prompt.axes, seat.work["scores"])
+    if is_complete(prompt.axes, scores):
+        scores = completed(prompt, scores, seat.essay.presets)
+    return [axis.written(scores[axis.key]) if axis.key in scores else None for axis in prompt.reported_axes]

@@ -125,7 +125,9 @@ def _decide_or_show(request: Request, essay: Essay, token: UUID | None) -> HttpR
         "form": form,
         "beside_machine": beside_machine,
         "was_rater": any(mark.rater_id == request.user.pk for mark in outcome.marks),
-        "table": [(axis, [mark.scores[axis.key] for mark in marks]) for axis in prompt.axes],
+        "table": [
+            (axis, [figure(axis.written(mark.scores[axis.key])) for mark in marks]) for axis in prompt.listed_axes
+        ],
         "marks": marks,
         "apart": [name for name, _scores in Case("", outcome).differences],
         "anchors": anchors_for(request.user, prompt),

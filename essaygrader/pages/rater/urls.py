@@ -1,12 +1,13 @@
 from django.urls import path
 
-from essaygrader.pages.rater import joining, screen, third_readings
+from essaygrader.pages.rater import joining, key_points, screen, third_readings
 
 app_name = "rater"
 urlpatterns = [
     path("join/<str:token>/", joining.join, name="join"),
     path("prompts/<int:prompt_id>/mark/", screen.start, name="start"),
     path("prompts/<int:prompt_id>/my-marking/", screen.pile, name="pile"),
+    path("prompts/<int:prompt_id>/key-points/", key_points.key_points, name="key_points"),
     path("prompts/<int:prompt_id>/phrases/", screen.phrases, name="phrases"),
     path("mark/<uuid:token>/", screen.mark, name="mark"),
     path("mark/<uuid:token>/save/", screen.save, name="save"),

@@ -48,7 +48,7 @@ def stages_of(exam: Exam, rights: frozenset[Right]) -> list[Stage]:
         Page(_("Gradebook"), "teacher:gradebook"),
         Page(_("Agreement"), "teacher:agreement", "prompt_agreement methods answer_key"),
     ]
-    returning = [Page(_("Print and export"), "teacher:exports", "sheets key_points notes")]
+    returning = [Page(_("Print and export"), "teacher:exports", "sheets notes")]
     papers = [
         Page(
             _("Upload"), "teacher:upload", "preview undo_import essays essay add_essay edit_essay", Right.HANDLE_PAPERS
@@ -70,7 +70,10 @@ def stages_of(exam: Exam, rights: frozenset[Right]) -> list[Stage]:
     stages = [
         Stage(
             pgettext("stage", "Prepare"),
-            [Page(_("Overview"), "teacher:exam", of_prompts), Page(_("Rubric"), "teacher:rubric", "prompt_rubric")],
+            [
+                Page(_("Overview"), "teacher:exam", of_prompts),
+                Page(_("Rubric"), "teacher:rubric", "prompt_rubric scheme"),
+            ],
         ),
         Stage(pgettext("stage", "Papers"), papers),
         Stage(pgettext("stage", "Mark"), marking),

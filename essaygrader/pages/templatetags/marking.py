@@ -1,15 +1,22 @@
 from typing import Any
 
 from django import template
+from django.utils.translation import gettext
 
-from essaygrader.autoscore.scores import load_machine_scores
-from essaygrader.exams.models import Essay
+from essaygrader.autoscore.labels import COVERAGE
+from essaygrader.autoscore.reasons import essay_reasons
+from essaygrader.autoscore.scores import MachineScore, load_machine_scores
+from essaygrader.autoscore.ticks import COVERAGE_OF
+from essaygrader.exams.models import Essay, Prompt
 from essaygrader.exams.rubric import Axis
+from essaygrader.exams.scheme import SIGNS, KeyPoint, Penalty
 from essaygrader.marking.models import Anchor, Decision, Deduction
 from essaygrader.marking.outcomes import Outcome
 from essaygrader.pages.rater.forms import DecisionForm
 from essaygrader.pages.stale import refuse_if_stale
 from essaygrader.pages.teacher.marking.forms import AnchorForm, DeductionForm
+from essaygrader.results.figures import figure
+from essaygrader.results.suggestions import with_sentences
 
 register = template.Library()
 
@@ -32,6 +39,32 @@ def by_essay(anchors: list[tuple[Axis, list[Anchor]]]) -> list[tuple[Essay, list
     return [(essay, named, notes) for essay, (named, notes) in found.items()]
 
 
+@register.filter
+def signs(point: KeyPoint) -> list[tuple[int, str, str]]:
+    """The ticks that a key point can have, best first, each with its sign and its name."""
+    return [(tick, SIGNS[tick], str(COVERAGE[COVERAGE_OF[tick]])) for tick in reversed(point.scale)]
+
+
+@register.filter
+def scheme_rows(prompt: Prompt) -> list[dict[str, Any]]:
+    rows = [*prompt.scheme.key_points, *prompt.scheme.penalties]
+    return [{"axis": axis, "digit": "1234567890"[index : index + 1]} for index, axis in enumerate(rows)]
+
+
+@register.filter
+def cost(penalty: Penalty) -> str:
+    if penalty.amount is None:
+        return gettext("The essay gets 0 points")
+    cap = gettext("at most −%(points)s") % {"points": figure(penalty.cap)}
+    return f"−{figure(penalty.amount)}" + (f" ({cap})" if penalty.cap else "")
+
+
+@register.inclusion_tag("rater/_ticked_essay.html")
+def ticked_essay(essay: Essay, score: MachineScore) -> dict[str, Any]:
+    reasons = essay_reasons(essay, score)
+    return {"reasons": reasons, "pieces": with_sentences(reasons), "language": essay.prompt.exam.language}
+
+
 @register.inclusion_tag("teacher/marking/_essay_controls.html", takes_context=True)
 def essay_controls(context: template.RequestContext, essay: Essay, outcome: Outcome) -> dict[str, Any]:
     """Decide, deduct, pin as an anchor, send back or keep the marks."""
@@ -50,12 +83,13 @@ def essay_controls(context: template.RequestContext, essay: Essay, outcome: Outc
         return controls
     decision = Decision.objects.filter(essay=essay).select_related("decider").first()
     pinned = {anchor.axis: anchor for anchor in essay.anchors.all()}
-    likely = next((f"{key}:{score}" for key, score in outcome.final.items() if key not in pinned), None)
+    final = [(axis.key, outcome.final[axis.key]) for axis in prompt.compared_axes if outcome.final]
+    likely = next((f"{key}:{score}" for key, score in final if key not in pinned), None)
     return controls | {
         "is_open": True,
         "decision": decision,
         "decision_form": DecisionForm(outcome, decision),
         "beside_machine": bool(load_machine_scores([outcome])),
-        "anchors": [(axis, pinned[axis.key]) for axis in prompt.reported_axes if axis.key in pinned],
-        "anchor_form": AnchorForm(prompt.axes, initial={"level": likely}),
+        "anchors": [(axis, pinned[axis.key]) for axis in prompt.compared_axes if axis.key in pinned],
+        "anchor_form": AnchorForm(prompt.compared_axes, initial={"level": likely}),
     }

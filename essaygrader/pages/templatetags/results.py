@@ -20,6 +20,11 @@ register.filter(deducted)
 
 
 @register.filter
+def of(texts: dict[int, str], essay_id: int) -> str:
+    return texts.get(essay_id, "")
+
+
+@register.filter
 def out_of(outcome: Outcome) -> str:
     return (
         figure(None) if outcome.points is None else f"{figure(outcome.points)} / {figure(outcome.prompt.full_points)}"

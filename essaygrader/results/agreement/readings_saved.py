@@ -9,6 +9,7 @@ from essaygrader.marking.outcomes import Status
 from essaygrader.results.agreement.reasons import Reason
 from essaygrader.results.agreement.samples import MarkedEssay
 from essaygrader.results.agreement.second_reading import can_check, doubts
+from scoring.agreement import round_half_up
 
 
 class Estimate(NamedTuple):
@@ -37,7 +38,7 @@ def estimate(marked: Sequence[MarkedEssay], machine_gap: float, audit_percent: i
             reasons[Reason.UNCHECKED] += 1
         elif not (score and score.is_settled):
             unsettled += 1
-        elif found := doubts(prompt.axes, pair.first, score, machine_gap):
+        elif found := doubts(prompt.compared_axes, pair.first, score, machine_gap):
             reasons.update(found)
         else:
             passed.append(pair)
@@ -45,8 +46,14 @@ def estimate(marked: Sequence[MarkedEssay], machine_gap: float, audit_percent: i
         essays=len(pairs) - unsettled,
         passed=len(passed),
         saved=round(len(passed) * (100 - audit_percent) / 100),
-        changed=sum(pair.final != pair.first for pair in passed if pair.final),
+        changed=sum(_is_changed(pair) for pair in passed if pair.final),
         disputed=sum(pair.outcome.status is Status.DISPUTED for pair in passed),
         unsettled=unsettled,
         reasons=[(str(reason.label), count) for reason, count in reasons.most_common()],
+    )
+
+
+def _is_changed(pair: MarkedEssay) -> bool:
+    return any(
+        pair.final[axis.key] != round_half_up(pair.first[axis.key]) for axis in pair.outcome.prompt.compared_axes
     )

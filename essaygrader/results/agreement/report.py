@@ -54,7 +54,7 @@ def sections_of(prompts: Sequence[Prompt], marked: Sequence[MarkedEssay]) -> lis
     grouped = by_prompt(marked)
     alike: dict[tuple, dict[Prompt, Axis]] = defaultdict(dict)
     for prompt in prompts:
-        for axis in prompt.axes:
+        for axis in prompt.compared_axes:
             alike[axis.key, axis.name, axis.low, axis.high, axis.follows][prompt] = axis
     names = Counter(name for _key, name, *_rest in alike)
     keys: set[str] = set()
@@ -72,3 +72,9 @@ def sections_of(prompts: Sequence[Prompt], marked: Sequence[MarkedEssay]) -> lis
         compares_raters = first.exam.is_marked_twice or any(essay.second for essay in pooled.marked)
         sections.append(Section(slug, label, pooled, verdicts, compares_raters))
     return sections
+
+
+def by_key_point(prompt: Prompt, marked: Sequence[MarkedEssay]) -> list[tuple[Axis, list[Pairing]]]:
+    """The machine against the first rater, and the two raters where there are two."""
+    pairings = 2 if prompt.exam.is_marked_twice or any(essay.second for essay in marked) else 1
+    return [(point, full_statistics(Sample(point, marked))[:pairings]) for point in prompt.scheme.key_points]

@@ -73,7 +73,8 @@ class Sample:
 
     def _column(self, rows: Iterable[Mapping[str, int]]) -> np.ndarray:
         key = self.axis.key
-        return np.array([scores.get(key, np.nan) for scores in rows], dtype=float)
+        # A scheme's total can have a fraction, and agreement is measured in whole points.
+        return np.floor(np.array([scores.get(key, np.nan) for scores in rows], dtype=float) + 0.5)
 
 
 def load_marked(outcomes: Sequence[Outcome], machine: Mapping[int, MachineScore]) -> list[MarkedEssay]:

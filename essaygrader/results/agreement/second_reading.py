@@ -9,7 +9,7 @@ from django.db.models import Count, F, Q
 from django.dispatch import receiver
 
 from essaygrader.accounts.models import User
-from essaygrader.autoscore.inputs import scored_axes
+from essaygrader.autoscore.inputs import machine_axes
 from essaygrader.autoscore.queueing import request_scoring
 from essaygrader.autoscore.scores import MachineScore, load_machine_scores
 from essaygrader.autoscore.signals import prompt_scored
@@ -30,7 +30,7 @@ UNSURE = 0.3
 
 def can_check(prompt: Prompt) -> bool:
     """An axis that the machine does not score would otherwise rest on one person alone."""
-    return prompt.has_scoring_basis and scored_axes(prompt, prompt.method) == prompt.axes
+    return prompt.has_scoring_basis and machine_axes(prompt, prompt.method) == prompt.reported_axes
 
 
 def doubts(axes: Sequence[Axis], marks: Scores, score: MachineScore, gap: float) -> list[Reason]:
@@ -80,7 +80,7 @@ def _decide(prompt: Prompt) -> bool:
         elif not (is_checkable and _is_scored_soundly(outcome)) or not mark.is_independent:
             reasons = [Reason.UNCHECKED]
         elif score and score.is_settled:
-            reasons = doubts(prompt.axes, mark.scores, score, prompt.exam.machine_gap)
+            reasons = doubts(prompt.compared_axes, mark.scores, score, prompt.exam.machine_gap)
             # Drawn whatever the doubts, so that the audit is a fair sample, and only now, so that no rater can know.
             if not earlier and secrets.randbelow(100) < prompt.exam.audit_percent:
                 reasons.append(Reason.AUDIT)

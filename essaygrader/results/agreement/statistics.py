@@ -102,7 +102,7 @@ def export_rows(
     marked = by_prompt(load_marked(outcomes, machine))
     rows: list[list[str | float | None]] = []
     for prompt in prompts:
-        for axis in prompt.axes:
+        for axis in prompt.reported_axes:
             sample = Sample(axis, marked[prompt.pk])
             for figure, found, prmse in full_statistics(sample) + further_pairs(sample):
                 low, high = found.interval or (None, None)

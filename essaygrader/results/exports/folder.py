@@ -15,6 +15,7 @@ from essaygrader.exams.rubric import Axis
 from essaygrader.marking.outcomes import Outcome
 from essaygrader.results.exports.masking import Masker
 from essaygrader.results.rows import ListedStudent, load_records
+from scoring.agreement import round_half_up
 
 Line = dict[str, Any]
 
@@ -65,7 +66,9 @@ def _axes_by_name(prompt: Prompt) -> dict[str, Axis]:
 
     A folder has one scale for a prompt, so the first such axis sets it, and axes on other scales are kept apart.
     """
-    axes = sorted(prompt.axes, key=lambda axis: not axis.follows)
+    if not prompt.rubric_axes:
+        return {"comprehension": prompt.total_axis}
+    axes = sorted(prompt.rubric_axes, key=lambda axis: not axis.follows)
     named: dict[str, Axis] = {}
     for axis in axes:
         is_usable = axis.follows and axis.follows not in named and axis.scale == axes[0].scale
@@ -94,7 +97,12 @@ def _prompt_line(prompt: Prompt, axes: Mapping[str, Axis], promoted: list[str], 
 def _marks(outcome: Outcome, axes: Mapping[str, Axis]) -> Line:
     """Marks given with another score in mind would flatter whatever is evaluated against them."""
     own = [mark.scores for mark in outcome.marks if mark.is_independent]
-    line: Line = {"ratings": {name: [scores[axis.key] for scores in own] for name, axis in axes.items() if own}}
+    line: Line = {
+        "ratings": {name: [round_half_up(scores[axis.key]) for scores in own] for name, axis in axes.items() if own}
+    }
     if outcome.decided and not outcome.decision_assisted:
-        line["final"] = {name: outcome.decided[axis.key] for name, axis in axes.items()}
+        line["final"] = {name: round_half_up(outcome.decided[axis.key]) for name, axis in axes.items()}
+        own.insert(0, outcome.decided)
+    if own and outcome.prompt.scheme.key_points:
+        line["points"] = [own[0][point.key] for point in outcome.prompt.scheme.key_points]
     return line

@@ -32,7 +32,7 @@ def full_table(prompts: Sequence[Prompt], viewer: User) -> Table:
     texts: dict[int | None, str] = dict(Essay.objects.filter(prompt__in=prompts).values_list("pk", "text"))
     decisions = _decisions(prompts)
     reasons = dict(Deduction.objects.filter(essay__prompt__in=prompts).values_list("essay", "reason"))
-    axes = {prompt.pk: _axes_by_heading(prompt) for prompt in prompts}
+    axes = {prompt.pk: _axes_by_heading(prompt.listed_axes) for prompt in prompts}
     headings = list(dict.fromkeys(chain.from_iterable(axes.values())))
     labels = {prompt.pk: prompt.label for prompt in prompts}
     statuses = {status: str(status.label) for status in Status}
@@ -85,7 +85,7 @@ def gradebook_table(prompts: Sequence[Prompt], viewer: User) -> Table:
     """A row per student. Exams share the columns whose headings are the same."""
     status, points = pgettext("of an essay", "Status"), _("Points earned")
     deduction = _("Deduction")
-    axes = {prompt.pk: _axes_by_heading(prompt) for prompt in prompts}
+    axes = {prompt.pk: _axes_by_heading([axis for axis in prompt.axes if axis.is_required]) for prompt in prompts}
     columns: dict[tuple[int, str], dict[str, None]] = {}
     labels = {prompt.pk: prompt.label for prompt in prompts}
     for prompt in prompts:
@@ -109,7 +109,7 @@ def gradebook_table(prompts: Sequence[Prompt], viewer: User) -> Table:
             if not (row := rows.get(label)):
                 cells += [None] * (len(headings) + 3)
                 continue
-            final, own = row.final, axes[row.prompt.pk]
+            final, own = row.final | _earned_on_key_points(row), axes[row.prompt.pk]
             cells.append(statuses[row.status])
             cells += [final.get(own[heading].key) if heading in own else None for heading in headings]
             cells += [rounded((row.outcome and deducted(row.outcome)) or None), rounded(row.points)]
@@ -144,7 +144,7 @@ def ratings_table(prompts: Sequence[Prompt], viewer: User) -> Table:
             when = at and f"{at.astimezone(zone):%Y-%m-%d %H:%M:%S}"
             end = (mark.comment, yes * mark.assisted, when, mark.feedback, yes * mark.saw_marks)
             for axis in row.prompt.axes:
-                yield (*start, role, mark.rater_name, axis.name, mark.scores.get(axis.key), *end)
+                yield (*start, role, mark.rater_name, axis.name, axis.written(mark.scores[axis.key]), *end)
 
 
 def statistics_table(prompts: Sequence[Prompt], viewer: User) -> Table:
@@ -164,21 +164,36 @@ def _rows_by_prompt(prompts: Sequence[Prompt], viewer: User, machine: bool) -> l
     return sorted(rows, key=lambda row: (row.prompt.exam_id, row.prompt.number))
 
 
-def _axes_by_heading(prompt: Prompt) -> dict[str, Axis]:
+def _axes_by_heading(listed: Sequence[Axis]) -> dict[str, Axis]:
     """Prompts share a column where their axes share a name. Within one prompt, a repeated name is numbered."""
     seen: Counter[str] = Counter()
     axes = {}
-    for axis in prompt.axes:
+    for axis in listed:
         seen[axis.name] += 1
         axes[axis.name if seen[axis.name] == 1 else f"{axis.name} ({seen[axis.name]})"] = axis
     return axes
 
 
 def _scores_by_column(row: EssayRow) -> list[Mapping[str, Any]]:
-    human = [row.marks(1), row.marks(2), row.final, row.outcome.means if row.outcome else {}]
-    if machine := row.machine:
-        return [*human, machine.scores, machine.values, machine.uncertainties]
-    return [*human, {}, {}, {}]
+    """A key point has a sign where an axis has a score, and its points where an axis has its mean."""
+    means, machine = row.outcome.means if row.outcome else {}, row.machine
+
+    def signed(scores: Mapping[str, Any], ticks: Mapping[str, float]) -> Mapping[str, Any]:
+        points = (point for point in row.prompt.scheme.key_points if point.key in ticks)
+        return {**scores, **{point.key: point.written(ticks[point.key]) for point in points}}
+
+    human = [signed(marks, marks) for marks in (row.marks(1), row.marks(2))]
+    human += [signed(row.final, means), {**means, **_earned_on_key_points(row)}]
+    if not machine:
+        return [*human, {}, {}, {}]
+    values = {key: value for key, value in machine.values.items() if key not in machine.ticks}
+    return [*human, signed(machine.scores, machine.scores), values, machine.uncertainties]
+
+
+def _earned_on_key_points(row: EssayRow) -> dict[str, float]:
+    if not (row.outcome and row.outcome.means):
+        return {}
+    return {point.key: row.outcome.earned_on(point) for point in row.prompt.scheme.key_points}
 
 
 def _raters_cells(outcome: Outcome, seats: Iterable[int]) -> list[object]:

@@ -1,4 +1,6 @@
-// What a rater writes beside the scores: a comment for the student, and a private note.
+// What a rater writes beside the scores: a comment for the student, red pen, and a private note.
+
+import { RedPen } from "./red_pen.js";
 
 export class Comments {
   #current; // The box that a set phrase goes into.
@@ -6,6 +8,7 @@ export class Comments {
   constructor(desk, onChange) {
     this.boxes = { feedback: desk.querySelector("#feedback"), comment: desk.querySelector("#comment") };
     this.onChange = onChange;
+    this.redPen = new RedPen(desk.querySelector("#red-pen"), onChange);
     for (const box of Object.values(this.boxes)) {
       box.addEventListener("input", onChange);
       box.addEventListener("focus", () => (this.#current = box));
@@ -13,7 +16,7 @@ export class Comments {
   }
 
   get texts() {
-    return { feedback: this.boxes.feedback.value, comment: this.boxes.comment.value };
+    return { feedback: this.boxes.feedback.value, comment: this.boxes.comment.value, remarks: this.redPen.remarks };
   }
 
   get phrase() {
@@ -26,10 +29,12 @@ export class Comments {
 
   set readOnly(isReadOnly) {
     for (const box of Object.values(this.boxes)) box.readOnly = isReadOnly;
+    this.redPen.readOnly = isReadOnly;
   }
 
   load(work) {
     for (const [name, box] of Object.entries(this.boxes)) box.value = work[name] ?? "";
+    this.redPen.load(work.remarks);
     this.#current = this.boxes.feedback;
   }
 

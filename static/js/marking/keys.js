@@ -13,7 +13,7 @@ export function listenToKeys(desk, press) {
     const withControl = event.ctrlKey || event.metaKey;
     if (target.matches("textarea")) {
       if (key !== "Escape" && !(key === "Enter" && withControl)) return;
-    } else if (isScore(target)) {
+    } else if (isScore(target) || target.id === "ticks") {
       if (key !== "Enter" && (withControl || !(key.length === 1 || NAMED.has(key)))) return;
     } else {
       // Elsewhere, Space and the arrows still scroll, and Enter still works a link or a button.
@@ -41,5 +41,5 @@ export function listenToKeys(desk, press) {
 
 // What a key means on the pad. With an IME on, letters come full-width, and A comes as あ.
 export function plain(key) {
-  return key.length === 1 ? key.normalize("NFKC").toLowerCase().replace("あ", "a") : key;
+  return key.length === 1 ? key.normalize("NFKC").toLowerCase().replace("あ", "a").replace("ー", "-") : key;
 }

@@ -44,7 +44,12 @@ export class Pad {
     this.moveTo(this.#cursor + steps);
   }
 
+  get isAtTop() {
+    return this.#cursor === 0;
+  }
+
   moveTo(index) {
+    if (!this.rows.length) return;
     this.#cursor = Math.max(0, Math.min(index, this.rows.length - 1));
     this.#isPastEnd = index >= this.rows.length;
     this.#digits = "";
@@ -53,7 +58,7 @@ export class Pad {
   }
 
   focus() {
-    this.rows[this.#cursor].input.focus({ preventScroll: true });
+    this.rows[this.#cursor]?.input.focus({ preventScroll: true });
   }
 
   reveal() {

@@ -1,12 +1,12 @@
-// The rubric editor comes with empty axes, which are revealed one at a time.
+// The rubric and scheme editors come with empty rows, which are revealed one at a time.
 
-const button = document.getElementById("add-axis");
-const spare = () => document.querySelector(".axis-form[hidden]");
-
-button.hidden = !spare();
-button.addEventListener("click", () => {
-  const axis = spare();
-  axis.hidden = false;
-  axis.querySelector("input[type=text]").focus();
+for (const button of document.querySelectorAll("[data-reveal]")) {
+  const spare = () => document.querySelector(`[data-row="${button.dataset.reveal}"][hidden]`);
   button.hidden = !spare();
-});
+  button.addEventListener("click", () => {
+    const row = spare();
+    row.hidden = false;
+    row.querySelector("input[type=text], textarea, select").focus();
+    button.hidden = !spare();
+  });
+}

@@ -2,18 +2,19 @@
 
 import { Comments } from "./comments.js";
 import { listenToKeys, plain } from "./keys.js";
-import { Pad } from "./pad.js";
+import { Scores } from "./scores.js";
 import { ask, copies, csrfToken, isSameWork, recall, remember, send } from "./server.js";
 import { Echo, Letters } from "./slips.js";
 
 const RETRY_MS = 2000;
 const PASSING = ["offline", "login", "full"];
-const REFUSALS = ["range", "incomplete", "spent", "words"];
+const REFUSALS = ["range", "incomplete", "spent", "words", "unselected"];
 
 const byId = (id) => document.getElementById(id);
 const desk = byId("desk");
 const comments = new Comments(desk, changed);
-const pad = new Pad(desk);
+const scores = new Scores(desk, JSON.parse(byId("worths").textContent));
+const { pad, ticks } = scores;
 const echo = new Echo();
 const { rater, pile } = desk.dataset;
 
@@ -30,7 +31,7 @@ const work = () => ({
   rater,
   revision: essay.stored.revision,
   essayRevision: essay.essayRevision,
-  scores: { ...pad.scores },
+  scores: scores.values,
   ...comments.texts,
 });
 const isUnsaved = () => !isSameWork(work(), essay.stored);
@@ -45,8 +46,8 @@ function say(state) {
 }
 
 function sayStored() {
-  const { isConfirmed, scores, comment, feedback } = essay.stored;
-  say(isConfirmed ? "confirmed" : comment || feedback || Object.keys(scores).length ? "saved" : "empty");
+  const { isConfirmed, isDraft } = essay.stored;
+  say(isConfirmed ? "confirmed" : isDraft ? "saved" : "empty");
 }
 
 function setProblem(name) {
@@ -63,6 +64,7 @@ function setMove(name) {
 }
 
 function changed() {
+  scores.drawTotal();
   echo.dismiss();
   if (problem === "refused") setProblem("");
   isCopied = copies.keep(work());
@@ -94,7 +96,8 @@ async function step() {
   }
   setProblem("");
   if (answer.stored) {
-    essay.stored = { ...answer.stored, comment: sent.comment, feedback: sent.feedback }; // As typed, however encoded on the way.
+    const { comment, feedback, remarks } = sent;
+    essay.stored = { ...answer.stored, comment, feedback, remarks }; // As typed, however it was encoded on the way.
     if (isUnsaved()) copies.keep(work());
     else copies.drop(sent);
   }
@@ -125,14 +128,13 @@ function halt({ problem, stored }) {
   typedAhead = [];
   setProblem(problem);
   if (problem === "gone" || problem === "locked") copies.forget(essay.url);
-  if (problem === "locked") pad.load(essay.stored.scores);
+  if (problem === "locked") scores.load(essay.stored.scores);
   if (stored) offerChoice(stored);
 }
 
 function offerChoice(stored) {
   essay.elsewhere = stored;
-  const scores = pad.rows.map(({ key }) => stored.scores[key] ?? "–");
-  byId("saved-elsewhere").textContent = `${scores.join(" ")} ${stored.feedback} ${stored.comment}`;
+  byId("saved-elsewhere").textContent = `${scores.spell(stored.scores)} ${stored.feedback} ${stored.comment}`;
   setProblem("elsewhere");
 }
 
@@ -174,6 +176,7 @@ function show(state) {
   essay = state;
   if (problem === "locked") copies.forget(essay.url); // What a lock refused must not come back when it is lifted.
   const copy = copies.find(essay.url);
+  ticks.show(essay);
   load(copy ?? essay.stored);
   desk.querySelector("[data-command=previous]").disabled = !trail.length && !essay.previous;
   turn(desk.classList.contains("vertical"));
@@ -187,7 +190,7 @@ function show(state) {
 
 function load(work) {
   comments.load(work);
-  pad.load(work.scores);
+  scores.load(work.scores);
 }
 
 function turn(isVertical) {
@@ -199,7 +202,7 @@ function turn(isVertical) {
 function startMove(name) {
   letters.cancel();
   echo.expect();
-  pad.focus();
+  scores.focus();
   setMove(name);
   if (!problem) say("saving");
   sync();
@@ -222,6 +225,11 @@ const commands = {
   },
   hold: () => startMove("hold"),
   previous: () => (trail.length || essay.previous) && startMove("previous"),
+  redPen: () => comments.redPen.add() || say("unselected"),
+  removeRemark(button) {
+    comments.redPen.remove(button);
+    scores.focus();
+  },
   note: () => comments.boxes.comment.focus(),
   feedback: () => comments.boxes.feedback.focus(),
 };
@@ -231,7 +239,7 @@ const remedies = {
   turn() {
     turn(!desk.classList.contains("vertical"));
     remember("vertical", desk.classList.contains("vertical"));
-    pad.focus();
+    scores.focus();
   },
   takeStored() {
     copies.drop(work());
@@ -243,14 +251,14 @@ const remedies = {
   keepMine() {
     essay.stored = essay.elsewhere;
     setProblem("");
-    pad.focus();
+    scores.focus();
     changed();
   },
 };
 
 const letters = new Letters({
   marking: { a: commands.accept, h: commands.hold },
-  harmless: { p: commands.previous, c: commands.note, f: commands.feedback, v: remedies.turn },
+  harmless: { p: commands.previous, c: commands.note, f: commands.feedback, r: commands.redPen, v: remedies.turn },
   onWords: () => say("words"),
 });
 
@@ -258,10 +266,11 @@ const confirmOnce = () => echo.isLikely || commands.confirm();
 const KEYS = {
   Enter: confirmOnce,
   "Control+Enter": confirmOnce,
-  " ": () => pad.moveBy(1),
-  ArrowDown: () => pad.moveBy(1),
-  ArrowUp: () => pad.moveBy(-1),
-  Escape: () => pad.focus(),
+  " ": () => scores.down(),
+  ArrowDown: () => scores.down(),
+  ArrowUp: () => scores.up(),
+  "-": () => ticks.focus(),
+  Escape: () => scores.focus(),
 };
 
 // Gives false for a key that was refused.
@@ -275,14 +284,14 @@ function press(raw) {
   letters.interrupt();
   if (/^\d$/.test(key)) return typeDigit(key);
   if (key === "Backspace" || key === "Delete") {
-    pad.erase();
+    scores.erase();
     return changed();
   }
   return KEYS[key]?.();
 }
 
 function typeDigit(digit) {
-  const refusal = pad.isSpent ? "spent" : pad.type(digit) ? "" : "range";
+  const refusal = scores.type(digit);
   changed();
   if (refusal) say(refusal);
   return !refusal;
@@ -300,15 +309,12 @@ desk.addEventListener("click", ({ target, detail: clicks }) => {
   if (command === "previous" && problem === "locked") return goBackToRead();
   // A finger's second tap is not counted as a double click, and the next essay may have moved another button under it.
   if (move || isHalted() || (echo.isLikely && (command || clicks > 1))) return;
-  if (command) return commands[command]();
+  if (command) return commands[command](button);
   if (phrase) {
     comments.addPhrase(phrase);
-    return pad.focus();
+    return scores.focus();
   }
-  const index = pad.rows.findIndex((row) => row.buttons.includes(button));
-  if (index < 0) return;
-  pad.choose(index, Number(button.value));
-  changed();
+  if (scores.click(button)) changed();
 });
 
 // Work typed into other essays, in a tab that was closed before it could be saved.
@@ -327,7 +333,7 @@ desk.addEventListener("htmx:configRequest", ({ detail }) => {
   detail.headers["X-CSRFToken"] = csrfToken();
   detail.parameters.comment = comments.phrase;
 });
-desk.addEventListener("htmx:afterSwap", () => pad.focus());
+desk.addEventListener("htmx:afterSwap", () => scores.focus());
 window.addEventListener("beforeunload", (event) => {
   // After a reload the copy comes back, so only a failure that outlasts the page is worth a question.
   if (isUnsaved() && (!isCopied || PASSING.includes(problem))) event.preventDefault();

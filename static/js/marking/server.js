@@ -24,13 +24,14 @@ export async function ask(url, fields) {
   }
 }
 
-export function send({ url, rater, revision, essayRevision, scores, comment, feedback = "" }, intent) {
+export function send({ url, rater, revision, essayRevision, scores, comment, feedback = "", remarks = [] }, intent) {
   const fields = { rater, intent, revision, essay_revision: essayRevision, scores: JSON.stringify(scores) };
-  return ask(`${url}save/`, { ...fields, comment, feedback });
+  return ask(`${url}save/`, { ...fields, comment, feedback, remarks: JSON.stringify(remarks) });
 }
 
 export function isSameWork(one, other) {
-  const text = ({ scores, comment, feedback = "" }) => JSON.stringify([Object.entries(scores).sort(), comment, feedback]);
+  const text = ({ scores, comment, feedback = "", remarks = [] }) =>
+    JSON.stringify([Object.entries(scores).sort(), comment, feedback, remarks.map((r) => [r.start, r.quote, r.text])]);
   return text(one) === text(other);
 }
 

@@ -28,7 +28,8 @@ def urls_of(essay):
     return [
         *(reverse(f"teacher:{name}", args=[exam_id]) for name in ("gradebook", "exports")),
         reverse("teacher:sheets", args=[exam_id], query=[("show", name) for name in SheetOptions._fields]),
-        *(reverse(f"teacher:{name}", args=[prompt.pk]) for name in ("essays", "key_points")),
+        reverse("teacher:essays", args=[prompt.pk]),
+        reverse("teacher:notes", args=[prompt.exam_id]),
         reverse("teacher:essay", args=[essay.pk]),
         *(reverse("teacher:download", args=[exam_id, kind, each.extensions[0]]) for kind, each in EXPORTS.items()),
     ]
@@ -40,9 +41,7 @@ def test_only_the_exams_teachers_and_admins_get_in(client_of, marked, exam, admi
         return {client.get(url).status_code for url in urls_of(marked["decided"])}
 
     assert (statuses(outsider), statuses(raters[0]), statuses(admin)) == ({404}, {404}, {200})
-    assert (
-        client_of(outsider).post(reverse("teacher:key_points", args=[marked["decided"].prompt_id])).status_code == 404
-    )
+    assert client_of(outsider).post(reverse("teacher:scheme", args=[marked["decided"].prompt_id])).status_code == 404
     add_member(exam, outsider, Member.Role.CO_TEACHER)
     assert statuses(outsider) == {200}
 
@@ -82,7 +81,7 @@ def test_nothing_that_a_teacher_sees_depends_on_marks_hidden_from_them(client_of
     set_machine(prompt, {essay: {"scores": {"comprehension": 0}, "flags": ["off_topic"]}})
     assert everything() == before
     rate(essay, teacher, 5)
-    assert sum("次の所見" in str(page) for page in everything()) == 3
+    assert sum("次の所見" in str(page) for page in everything()) == 4
 
 
 def test_queries_grow_with_neither_essays_nor_prompts(client_of, exam, prompt, teacher, raters):

@@ -5,6 +5,7 @@ from hypothesis import strategies as st
 
 from essaygrader.exams.rubric import Axis
 from essaygrader.results.agreement import charts, findings
+from essaygrader.results.missed_points import missed_key_points
 from tests.factories import SAMPLE, add_essays, make_prompt
 from tests.results.agreement.builders import loaded, mark, marked_class, sample_of, store_scores
 
@@ -63,7 +64,7 @@ def test_the_largest_disagreements_come_first(prompt):
 def test_the_most_missed_key_point_comes_first_even_before_marking(exam, basis):
     prompt = make_prompt(exam, **{"model_answers": SAMPLE["model_answers"], **basis})
     store_scores(prompt, add_essays(prompt, 4), [3] * 4, coverage=["covered", "missing", "partly"])
-    points = findings.missed_key_points([prompt], *loaded(prompt))
+    points = missed_key_points([prompt], *loaded(prompt))
     assert [(each.text, each.missing, each.partly) for each in points] == [
         ("二。", 4, 0),
         ("三。", 0, 4),

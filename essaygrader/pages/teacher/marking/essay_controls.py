@@ -39,7 +39,7 @@ def deduct(request: Request, essay_id: int) -> HttpResponse:
 @require_POST
 def anchor(request: Request, essay_id: int) -> HttpResponse:
     essay = unhidden_essay(request, essay_id)
-    axes = essay.prompt.axes
+    axes = essay.prompt.compared_axes
     if unpinned := next((axis for axis in axes if axis.key == request.POST.get("unpin")), None):
         anchors.unpin_anchor(essay, unpinned, request.user)
         return _done(request, essay, gettext("The anchor is removed."))

@@ -75,7 +75,7 @@ class PromptForm(DocumentForm, forms.ModelForm):
     )
     points = forms.FloatField(
         label=_("Points"),
-        help_text=_("Left empty, it is the sum of the rubric's top scores."),
+        help_text=_("Left empty, it is the most that the rubric and key points can earn."),
         min_value=0,
         max_value=MOST_POINTS,
         required=False,
@@ -117,6 +117,8 @@ class PromptForm(DocumentForm, forms.ModelForm):
         if len(self.default_points) > MOST_ITEMS:  # Sent back as they are, they would be refused.
             self.default_points = []
         self.initial["key_points"] = self.instance.key_points or self.default_points
+        if self.instance.scheme.key_points:
+            del self.fields["key_points"]  # Ticks belong to them, so only the scheme's editor changes them.
         if not self.instance.pk:
             self.initial["reference"] = reference.queryset.last()
 

@@ -9,7 +9,7 @@ from essaygrader.autoscore.models import Trial
 from essaygrader.autoscore.progress import progress_of
 from essaygrader.autoscore.queueing import dismiss_failure, request_trial, retry_failed
 from essaygrader.autoscore.reasons import Reasons
-from essaygrader.autoscore.scores import MachineScore
+from essaygrader.autoscore.scores import MachineScore, add_ticks
 from essaygrader.exams.essays import essay_length
 from essaygrader.pages.lookups import teachers_prompt
 from essaygrader.pages.request import Request
@@ -53,16 +53,20 @@ def _show(request: Request, trial: Trial) -> HttpResponse:
     prompt = trial.prompt
     job = trial.jobs.latest("pk")
     trial.refresh_from_db()  # After the job, so that a job seen as done has its score.
+    characters = essay_length(trial.text)
     score, evidence = trial.score and MachineScore(**trial.score), None
     if score and trial.measurement and trial.prompt_revision == prompt.revision:
+        if prompt.scheme.key_points:
+            add_ticks(score, prompt, prompt.scheme.presets(prompt.length_fault(characters), trial.text))
         evidence = Setup.of(prompt, job.method).explain(trial.text, trial.measurement, score.verdicts)
-    characters = essay_length(trial.text)
     context = {
         "prompt": prompt,
         "job": job,
         "failure": FAILURES.get(job.failure),
         "score": score,
-        "marks": [(axis, score.scores[axis.key]) for axis in prompt.axes if axis.key in score.scores] if score else [],
+        "marks": [(axis, score.scores[axis.key]) for axis in prompt.compared_axes if axis.key in score.scores]
+        if score
+        else [],
         "reasons": Reasons.of(trial.text, score, evidence),
         "gives_no_reasons": not get_method(job.method).explains,
         "characters": characters,

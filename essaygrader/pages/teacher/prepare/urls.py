@@ -1,6 +1,6 @@
 from django.urls import path
 
-from essaygrader.pages.teacher.prepare import exams, prompts, references, rubric, scoring
+from essaygrader.pages.teacher.prepare import exams, prompts, references, rubric, scheme, scoring
 
 urlpatterns = [
     path("exams/new/", exams.new_exam, name="new_exam"),
@@ -15,6 +15,7 @@ urlpatterns = [
     path("prompts/<int:prompt_id>/delete/", prompts.delete, name="delete_prompt"),
     path("exams/<int:exam_id>/rubric/", rubric.exam_rubric, name="rubric"),
     path("prompts/<int:prompt_id>/rubric/", rubric.prompt_rubric, name="prompt_rubric"),
+    path("prompts/<int:prompt_id>/scheme/", scheme.edit, name="scheme"),
     path("prompts/<int:prompt_id>/scoring/", scoring.status, name="scoring_status"),
     path("prompts/<int:prompt_id>/trial/", scoring.trial, name="trial"),
     path("prompts/<int:prompt_id>/trial/new/", scoring.start_trial, name="start_trial"),

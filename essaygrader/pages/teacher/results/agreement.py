@@ -13,9 +13,10 @@ from essaygrader.marking.visible import load_outcomes
 from essaygrader.pages.lookups import teachers_exam, teachers_prompt
 from essaygrader.pages.request import Request
 from essaygrader.results.agreement import charts, findings
-from essaygrader.results.agreement.report import sections_of
+from essaygrader.results.agreement.report import by_key_point, sections_of
 from essaygrader.results.agreement.samples import Sample, load_marked
 from essaygrader.results.agreement.second_reading import is_waiting
+from essaygrader.results.missed_points import missed_key_points
 
 ESSAYS_PER_PAGE = 25
 
@@ -50,9 +51,10 @@ def _report(request: Request, prompts: Sequence[Prompt]) -> dict[str, Any]:
         "saw_marks": sum(outcome.saw_marks and not outcome.is_assisted for outcome in outcomes),
         "stale": sum(score.is_stale for score in machine.values()),
         "waiting": sum(map(is_waiting, outcomes)),
-        "key_points": findings.missed_key_points(prompts, outcomes, machine),
+        "missed": missed_key_points(prompts, outcomes, machine)[: findings.LISTED],
     }
     if marked:
+        context["by_point"] = by_key_point(prompts[0], marked) if len(prompts) == 1 else []
         shown = next((each for each in sections if each.slug == request.GET.get("axis")), sections[0])
         context |= {"shown": shown, **_pictures(shown.sample), **_chosen_cell(request, shown.sample)}
     return context

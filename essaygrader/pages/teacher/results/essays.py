@@ -7,9 +7,10 @@ from django.core.paginator import Paginator
 from django.http import Http404, HttpResponse
 from django.shortcuts import render
 
-from essaygrader.autoscore.inputs import scored_axes
+from essaygrader.autoscore.inputs import machine_axes
 from essaygrader.autoscore.progress import progress_of
 from essaygrader.exams.rubric import Axis
+from essaygrader.exams.scheme import TICKS
 from essaygrader.marking import piles
 from essaygrader.marking.marks import fitting, on_record
 from essaygrader.marking.models import SecondReading
@@ -20,7 +21,7 @@ from essaygrader.pages.request import Request
 from essaygrader.pages.teacher.results.table_query import SELECTIONS, TableQuery, is_far
 from essaygrader.results.agreement.reasons import Reason
 from essaygrader.results.agreement.statistics import headline
-from essaygrader.results.key_points import load_key_points
+from essaygrader.results.missed_points import missed_key_points
 from essaygrader.results.rows import EssayRow, load_rows, load_texts, seat_names
 
 ROWS_PER_PAGE = 100
@@ -33,7 +34,6 @@ def essay_table(request: Request, prompt_id: int) -> HttpResponse:
     query = TableQuery(prompt, request.GET)
     axis, rows = query.shown_axis, load_rows(prompt, request.user)
     page = Paginator(query.sort_rows(query.filter_rows(rows)), ROWS_PER_PAGE).get_page(request.GET.get("page"))
-    texts = load_texts(page)
     outcomes = [row.outcome for row in rows if row.outcome]
     machine = {row.outcome.essay_id: row.machine for row in rows if row.outcome and row.machine}
     statuses = [row.status for row in rows]
@@ -41,8 +41,14 @@ def essay_table(request: Request, prompt_id: int) -> HttpResponse:
     has_second = len(seats) > 1
     figures = headline(outcomes, machine, axis)
     unlikely = {Status.HIDDEN} if has_second else {Status.HIDDEN, Status.DISPUTED, Status.IN_PROGRESS}
+    is_ticked = prompt.scheme.key_points and any(outcome.means_so_far and not outcome.is_credit for outcome in outcomes)
+    missed = missed_key_points([prompt], outcomes, machine) if is_ticked else []
+    examples = {example.essay_id for point in missed for example in point.examples}
+    texts = load_texts([*page, *(row for row in rows if row.essay_id in examples)])
     context = {
         "prompt": prompt,
+        "missed": missed,
+        "texts": texts,
         "progress": progress,
         "query": query,
         "axis": axis,
@@ -62,7 +68,7 @@ def essay_table(request: Request, prompt_id: int) -> HttpResponse:
         "has_names": any(row.student.name for row in rows),
         "has_second": has_second,
         "seats": [(f"rater{seat}", name) for seat, name in seats.items()],
-        "has_machine": prompt.has_scoring_basis and axis in scored_axes(prompt, prompt.method),
+        "has_machine": prompt.has_scoring_basis and axis in machine_axes(prompt, prompt.method),
         "mine": piles.progress(piles.pile(request.user, prompt)),
     }
     return render(request, "teacher/results/essays.html", context)
@@ -88,8 +94,10 @@ def essay_page(request: Request, essay_id: int) -> HttpResponse:
         "score": score,
         "is_hidden": outcome.is_hidden,
         "to_mark": piles.pile(request.user, prompt).to_do().exists(),
-        "has_points_to_confirm": outcome.is_markable and bool(load_key_points([prompt])[prompt.pk]),
-        "lines": [{"axis": axis, **_scores(row, axis, seats)} for axis in prompt.axes],
+        "lines": [
+            {"axis": axis, "points": outcome.parts.get(axis.key), **_scores(row, axis, seats)}
+            for axis in prompt.listed_axes
+        ],
         "set_aside": [
             (mark, on_record(prompt.axes, fitting(prompt.axes, mark.scores))["scores"])
             for mark in (marks_set_aside(essay.pk) if outcome.is_markable else ())
@@ -106,11 +114,16 @@ def essay_page(request: Request, essay_id: int) -> HttpResponse:
 def _scores(row: EssayRow, axis: Axis, seats: Iterable[int]) -> dict[str, Any]:
     key, machine = axis.key, row.machine
     final, mean = row.final.get(key), row.outcome.means.get(key) if row.outcome else None
+    by_seat, suggested = [row.marks(seat).get(key) for seat in seats], machine.scores.get(key) if machine else None
+    if axis.follows == TICKS or not axis.is_required:  # These are not rounded, and have no value but the score.
+        *marks, agreed, ticked = (None if each is None else axis.written(each) for each in (*by_seat, mean, suggested))
+        exact = {"mean": None, "value": None, "is_far": is_far(row, axis)}
+        return {"by_seat": marks, "final": agreed, "machine": ticked, **exact}
     return {
-        "by_seat": [row.marks(seat).get(key) for seat in seats],
+        "by_seat": by_seat,
         "final": final,
         "mean": None if mean == final else mean,
-        "machine": machine.scores.get(key) if machine else None,
+        "machine": suggested,
         "value": machine.values.get(key) if machine else None,
         "uncertainty": machine.uncertainties.get(key) if machine else None,
         "is_far": is_far(row, axis),

@@ -4,7 +4,7 @@ from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
-from essaygrader.autoscore.inputs import can_score, scored_axes
+from essaygrader.autoscore.inputs import can_score, machine_axes, scored_axes
 from essaygrader.exams.models import Prompt
 from essaygrader.marking.visible import load_outcomes
 from essaygrader.pages.lookups import teachers_prompt
@@ -32,7 +32,9 @@ def pick(request: Request, prompt_id: int) -> HttpResponse:
     if form.is_valid() and can_score(prompt, form.cleaned_data["method"]):
         change_keeping_runs(prompt, request.user, **form.cleaned_data)
         messages.success(request, _("This prompt now shows the scores of %(method)s.") % form.cleaned_data)
-        if only_people := [axis.name for axis in prompt.axes if axis not in scored_axes(prompt, prompt.method)]:
+        if only_people := [
+            axis.name for axis in prompt.reported_axes if axis not in machine_axes(prompt, prompt.method)
+        ]:
             messages.warning(request, _("It gives no score for: %(axes)s.") % {"axes": ", ".join(only_people)})
     else:
         messages.error(request, _("This method cannot score this prompt as it is set."))
@@ -57,7 +59,7 @@ def answer_key(request: Request, prompt_id: int) -> HttpResponse:
 
 def _page(request: Request, prompt: Prompt, form: RunForm, key_form: AnswerKeyForm | None = None) -> HttpResponse:
     context: dict[str, object] = {"prompt": prompt}
-    axes = [axis for axis in prompt.axes if axis.follows]
+    axes = [axis for axis in prompt.rubric_axes if axis.follows]
     if not (axes and prompt.has_scoring_basis):
         return render(request, "teacher/results/methods/methods.html", context)
 

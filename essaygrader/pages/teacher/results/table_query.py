@@ -14,6 +14,7 @@ from essaygrader.exams.rubric import Axis
 from essaygrader.marking.outcomes import Status
 from essaygrader.pages.teacher.results.listing import searcher, sort_by
 from essaygrader.results.rows import EssayRow
+from scoring.agreement import round_half_up
 
 LEAST_SURE_SHARE = 1 / 5
 FAR_SHARE_OF_SCALE = 1 / 4  # A point, on a scale of 1 to 5.
@@ -79,7 +80,8 @@ class TableQuery(forms.Form):
 
     @cached_property
     def shown_axis(self) -> Axis:
-        return next((axis for axis in self.prompt.axes if axis.key == self.asked.get("axis")), self.prompt.axes[0])
+        axes = self.prompt.reported_axes
+        return next((axis for axis in axes if axis.key == self.asked.get("axis")), axes[0])
 
     @property
     def order(self) -> str:
@@ -114,7 +116,8 @@ class TableQuery(forms.Form):
 
 
 def _current_score(row: EssayRow, key: str) -> int | None:
-    return row.machine.scores.get(key) if row.machine and not row.machine.is_stale else None
+    score = row.machine.scores.get(key) if row.machine and not row.machine.is_stale else None
+    return None if score is None else round_half_up(score)
 
 
 def _select(rows: Sequence[EssayRow], selection: str, axis: Axis) -> list[EssayRow]:

@@ -1,4 +1,3 @@
-from collections import Counter
 from collections.abc import Sequence
 
 from django.http import Http404, HttpResponse
@@ -12,26 +11,19 @@ from essaygrader.pages.downloads import download_of
 from essaygrader.pages.lookups import teachers_exam
 from essaygrader.pages.request import Request
 from essaygrader.results.exports.files import EXPORTS, export_file
-from essaygrader.results.key_points import load_confirmed, load_key_points
 from essaygrader.results.sheets import SheetOptions
 
 
 def exam_exports(request: Request, exam_id: int) -> HttpResponse:
     exam = teachers_exam(request, exam_id)
     prompts = list(exam.prompts.all())
-    outcomes, points = load_outcomes(prompts, request.user), load_key_points(prompts)
-    confirmed = load_confirmed(outcomes, points)
-    written = Counter(outcome.prompt.pk for outcome in outcomes if outcome.is_markable)
-    done = Counter(outcome.prompt.pk for outcome in outcomes if outcome.essay_id in confirmed)
+    outcomes = load_outcomes(prompts, request.user)
     context = {
         "exam": exam,
         "prompts": prompts,
         "exports": EXPORTS,
         "choices": SheetOptions(),
         "has_essays": bool(outcomes),
-        "reviews": [
-            (each, done[each.pk], written[each.pk]) for each in prompts if points[each.pk] and written[each.pk]
-        ],
         "note_count": sum(
             not is_released(mark.comment, mark.feedback)
             for outcome in outcomes

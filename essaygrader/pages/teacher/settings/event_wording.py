@@ -1,5 +1,6 @@
 """An event's before and after, in words."""
 
+from dataclasses import asdict
 from os.path import commonprefix
 from typing import Any, NamedTuple
 
@@ -11,8 +12,10 @@ from django.utils.translation import gettext_lazy as _
 from essaygrader.autoscore.labels import COVERAGE, method_label
 from essaygrader.exams.models import Exam, Member, Prompt, Reference
 from essaygrader.exams.rubric import MACHINE_AXES
+from essaygrader.exams.scheme import Scheme
 from essaygrader.history.models import Action, Event
 from essaygrader.pages.teacher.prepare.rubric_forms import AxisForm
+from essaygrader.pages.teacher.prepare.scheme_forms import RULES, KeyPointForm, MethodForm, PenaltyForm
 from essaygrader.pages.teacher.results.forms import AnswerKeyForm
 from essaygrader.results.models import CutOff
 from essaygrader.term.models import Course, Week
@@ -56,6 +59,8 @@ class Change(NamedTuple):
 def changes(event: Event) -> list[Change]:
     if event.action == Action.RUBRIC_CHANGED:
         before, after = _rubrics_in_words(event.before or [], event.after or [])
+    elif event.action == Action.SCHEME_CHANGED:
+        before, after = _scheme_in_words(event.before or {}), _scheme_in_words(event.after or {})
     else:
         before, after = _in_words(event.action, event.before), _in_words(event.action, event.after)
     labels = [label for label in before | after if before.get(label, "") != after.get(label, "")]
@@ -102,6 +107,18 @@ def _rubrics_in_words(old: list[dict[str, Any]], new: list[dict[str, Any]]) -> l
         {f"{names[axis['key']]}: {label}": _text(value) for axis in axes for label, value in _axis(axis).items()}
         for axes in (old, new)
     ]
+
+
+def _scheme_in_words(stored: dict[str, Any]) -> dict[str, str]:
+    scheme = Scheme.read(stored)
+    words = {gettext("Rubric"): _text(scheme.uses_rubric), str(MethodForm.base_fields["gap"].label): _text(scheme.gap)}
+    for rows, form in ((scheme.key_points, KeyPointForm), (scheme.penalties, PenaltyForm)):
+        for row in rows:
+            values = asdict(row) | {"rule": RULES.get(getattr(row, "rule", ""))}
+            values["takes_all"] = values.get("amount", 1) is None or None
+            fields = {name: field for name, field in form.base_fields.items() if name not in ("key", "name")}
+            words |= {f"{row.name}: {field.label}": _text(values[name] or None) for name, field in fields.items()}
+    return words
 
 
 def _axis(axis: dict[str, Any]) -> dict[Any, Any]:

@@ -1,0 +1,62 @@
+"""The machine's verdicts, as ticks on a scheme's key points."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from essaygrader.exams.scheme import KeyPoint, Tick
+from scoring import Coverage
+
+SURE_FROM = 0.7
+"""A verdict with less confidence is shown as one that a person should check."""
+
+TICK_OF = {Coverage.COVERED: Tick.STATED, Coverage.PARTLY: Tick.PARTLY}
+COVERAGE_OF = (Coverage.MISSING, Coverage.PARTLY, Coverage.COVERED)
+"""By tick."""
+
+
+class MachineTick(NamedTuple):
+    tick: int
+    chances: dict[int, float]
+    """That a person would give each tick. Empty where it comes from words alone."""
+    is_wrong: bool
+
+    @property
+    def is_unsure(self) -> bool:
+        return self.chances.get(self.tick, 0) < SURE_FROM
+
+    @property
+    def coverage(self) -> Coverage:
+        return Coverage.WRONG if self.is_wrong else COVERAGE_OF[self.tick]
+
+    @property
+    def expected(self) -> float:
+        return sum(tick * chance for tick, chance in self.chances.items()) if self.chances else self.tick
+
+    def variance(self, point: KeyPoint) -> float:
+        """Of what the key point earns, about what this tick earns."""
+        earned = point.worth(self.tick)
+        return sum(chance * (point.worth(tick) - earned) ** 2 for tick, chance in self.chances.items())
+
+
+def machine_ticks(
+    points: Sequence[KeyPoint], coverage: Sequence[str], chances: Sequence[Sequence[float]]
+) -> dict[str, MachineTick]:
+    """By key. Empty if the verdicts are not on these key points."""
+    if len(coverage) != len(points):
+        return {}
+    rows = zip(points, map(Coverage, coverage), chances or [()] * len(points), strict=True)
+    return {point.key: _tick(point, verdict, each) for point, verdict, each in rows}
+
+
+def _tick(point: KeyPoint, verdict: Coverage, by_verdict: Sequence[float]) -> MachineTick:
+    """The tick that a person is likeliest to give. Without partial credit, a point partly stated earns nothing."""
+    chances: dict[int, float] = {}
+    for each, chance in zip(Coverage, by_verdict, strict=False):
+        chances[_on_scale(point, each)] = chances.get(_on_scale(point, each), 0) + chance
+    tick = max(chances, key=chances.__getitem__) if chances else _on_scale(point, verdict)
+    return MachineTick(tick, chances, verdict is Coverage.WRONG and not tick)
+
+
+def _on_scale(point: KeyPoint, verdict: Coverage) -> int:
+    tick = int(TICK_OF.get(verdict, Tick.ABSENT))
+    return tick if tick in point.scale else 0

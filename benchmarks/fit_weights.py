@@ -1,6 +1,7 @@
 """Fit `auto`'s weights to folders of rated answers: python -m benchmarks.fit_weights FOLDER ...
 
-It prints the agreement on prompts that the fit has not seen, and then rewrites scoring/auto/weights.json.
+It prints the agreement on prompts that the fit has not seen, and then rewrites scoring/auto/weights.json and
+opinion_weights.json beside it. Only the axes that the folders have ratings for are changed.
 """
 
 import itertools
@@ -20,7 +21,7 @@ import numpy as np
 from essaygrader.environment import scoring_options
 from scoring import Options, Prompt, measure
 from scoring.agreement import qwk
-from scoring.auto import group_identical
+from scoring.auto import WORTHLESS, group_identical, opinion
 from scoring.auto.classroom import Classroom
 from scoring.auto.learning import learn
 from scoring.auto.prior import WEIGHTS_FILE, Weights, estimate
@@ -32,8 +33,12 @@ CONTENT = [
     *("terms", "echo", "lifted", "reversals", "recall", "letters", "length"),
     *("coverage", "focus", "restating", "consensus", "centrality"),
 ]
+OPINION = [
+    *("answers_question", "uptake", "position", "reasons", "example", "counterargument", "conclusion", "argued_answer"),
+    *("nearness", "variety", "rarity", "vagueness", "repeated", "copied", "brevity"),
+]
 WRITING = [
-    *("mixed_style", "spoken_forms", "illegible", "long_sentence", "unfinished"),
+    *("mixed_style", "spoken_forms", "wrong_characters", "illegible", "long_sentence", "unfinished"),
     *("too_short", "too_long", "few_kanji", "fragments", "polite"),
 ]
 MOST_FOLDS = 10
@@ -64,11 +69,12 @@ def read_cases(folder: Path, options: Options) -> Iterator[Case]:
         answers = [answer for answer in question.answers if not is_blank(answer.text)]
         finals = {axis: [answer.final(axis) for answer in answers] for axis in AXES}
         varied = {axis: np.array(each) for axis, each in finals.items() if None not in each and len(set(each)) > 1}
-        if not (varied and question.model_answers):
+        if not (varied and (question.model_answers or question.opinion)):
             continue
         groups = group_identical([answer.text for answer in answers])
         rows = [row for _, row in sorted((index, row) for row, group in enumerate(groups) for index in group)]
-        prompt = Prompt(question.text, question.model_answers, question.reference_text, language=question.language)
+        texts = question.text, question.model_answers, question.reference_text
+        prompt = Prompt(*texts, language=question.language, opinion=question.opinion)
         prompts = {folder.name: prompt}
         if question.key_points:
             prompts[f"{folder.name}, key points"] = replace(prompt, key_points=question.key_points)
@@ -82,7 +88,8 @@ def fit(cases: Sequence[Case], axis: str) -> Weights:
     sizes = Counter(case.name for case in cases)
     counts = [1 / sizes[case.name] for case in cases]
     found = [case.room.own_signals | case.room.class_signals for case in cases]
-    wanted = WRITING if axis == "writing" else CONTENT
+    is_opinion = cases[0].question.opinion
+    wanted = WRITING if axis == "writing" else OPINION if is_opinion else CONTENT
     names = [name for name in wanted if any(name in each and each[name].std() > 0 for each in found)]
     tables = [
         np.column_stack([*(each[name][case.rows] for name in names), case.finals[axis] / case.finals[axis].std()])
@@ -100,8 +107,8 @@ def fit(cases: Sequence[Case], axis: str) -> Weights:
         centre=0.5,
         spread=0.3,
         strictness=0,
-        on_verdicts={"comprehension": 1.0, "writing": 0.0}.get(axis, 0.8),
-        uses_class=axis != "writing",
+        on_verdicts=0.0 if is_opinion else {"comprehension": 1.0, "writing": 0.0}.get(axis, 0.8),
+        uses_class=axis != "writing" and not is_opinion,
     )
     return place(weights, cases, counts, axis)
 
@@ -138,6 +145,8 @@ def judge(case: Case, weights: Weights, axis: str, known: int, draw: int) -> flo
     ratings = np.full(case.room.size, math.nan)
     ratings[[case.rows[index] for index in shown]] = (finals[shown] - case.question.scale[0]) / case.steps
     shares, _ = learn(estimate(weights, case.room, case.steps), ratings)
+    if axis != "writing":
+        shares = np.where(case.room.is_worthless, WORTHLESS * shares, shares)
     return case.kappa(axis, shares, [index for index in range(len(finals)) if index not in shown])
 
 
@@ -151,21 +160,35 @@ def validate(cases: Sequence[Case], axis: str) -> None:
         click.echo(f"  {name:28}" + "".join(f"{known:5} scored {fmean(each):.3f}" for known, each in by_known.items()))
 
 
+def fit_and_report(cases: Sequence[Case], axis: str, label: str) -> dict[str, object]:
+    weights = fit(cases, axis)
+    solved = zip(weights.signals, weights.solved(weights.signals)[0], strict=True)
+    click.echo(f"{label} {axis}: " + ", ".join(f"{name} {weight:.2f}" for name, weight in solved))
+    validate(cases, axis)
+    return asdict(weights)
+
+
+def save(path: Path, fitted: object) -> None:
+    # A list of numbers goes on one line.
+    text = re.sub(r"\[[^\[\]]*\]", lambda row: json.dumps(json.loads(row[0])), json.dumps(fitted, indent=2))
+    path.write_text(f"{text}\n", encoding="utf-8")
+
+
 @click.command(help=__doc__)
 @click.argument("folders", nargs=-1, required=True, type=click.Path(exists=True, file_okay=False, path_type=Path))
 def main(folders: tuple[Path, ...]) -> None:
     cases = [case for folder in folders for case in read_cases(folder, scoring_options())]
-    fitted = json.loads(WEIGHTS_FILE.read_text(encoding="utf-8"))
+    fitted, argued = (json.loads(path.read_text(encoding="utf-8")) for path in (WEIGHTS_FILE, opinion.WEIGHTS_FILE))
     for language, axis in itertools.product(fitted, AXES):
-        if usable := [case for case in cases if case.question.language == language and axis in case.finals]:
-            weights = fit(usable, axis)
-            fitted[language][axis] = asdict(weights)
-            solved = zip(weights.signals, weights.solved(weights.signals)[0], strict=True)
-            click.echo(f"{language} {axis}: " + ", ".join(f"{name} {weight:.2f}" for name, weight in solved))
-            validate(usable, axis)
-    # A list of numbers goes on one line.
-    text = re.sub(r"\[[^\[\]]*\]", lambda row: json.dumps(json.loads(row[0])), json.dumps(fitted, indent=2))
-    WEIGHTS_FILE.write_text(f"{text}\n", encoding="utf-8")
+        usable = [case for case in cases if case.question.language == language and axis in case.finals]
+        # Faults of writing are the same in an opinion as in any answer.
+        apart = [case.question.opinion and axis != "writing" for case in usable]
+        if others := [case for case, is_apart in zip(usable, apart, strict=True) if not is_apart]:
+            fitted[language][axis] = fit_and_report(others, axis, language)
+        if any(apart) and language == "ja":
+            argued[axis] = fit_and_report(list(itertools.compress(usable, apart)), axis, "opinion")
+    save(WEIGHTS_FILE, fitted)
+    save(opinion.WEIGHTS_FILE, argued)
 
 
 if __name__ == "__main__":

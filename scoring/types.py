@@ -47,6 +47,8 @@ class Prompt:
     precision_threshold: float = 0.25
     wordings: Sequence[Sequence[str]] = ()
     """For `auto`: for each of `key_points`, other statements that earn it too."""
+    opinion: bool = False
+    """The student argues a view of their own. A question is enough, and `reference_text` is the passage."""
 
     def __post_init__(self) -> None:
         for name in ("model_answers", "key_points", "correct_sentences"):
@@ -63,8 +65,10 @@ class Prompt:
         object.__setattr__(self, "wordings", tuple(tuple(filter(str.strip, each)) for each in self.wordings))
         object.__setattr__(self, "other_prompts", tuple(self.other_prompts))
         object.__setattr__(self, "scale", tuple(self.scale))
-        if not (self.model_answers or self.key_points or self.reference_text.strip()):
-            raise InputError("A prompt needs a model answer, key points or a reference text.")
+        if self.opinion and not self.question.strip():
+            raise InputError("An opinion prompt needs its question.")
+        if not (self.opinion or self.model_answers or self.key_points or self.reference_text.strip()):
+            raise InputError("A prompt needs a model answer, key points or a reference text, unless opinion is True.")
         if self.language not in LANGUAGES:
             raise InputError(f"Unknown language {self.language!r}. Choose from: {', '.join(LANGUAGES)}.")
         if self.scale[0] >= self.scale[1]:
@@ -110,6 +114,8 @@ class Flag(StrEnum):
     OFF_TOPIC = "off_topic"
     REVERSED_MEANING = "reversed_meaning"
     NEAR_DUPLICATE = "near_duplicate"
+    NO_OPINION = "no_opinion"
+    EMPTY_FRAME = "empty_frame"
 
 
 class Coverage(StrEnum):
@@ -127,6 +133,48 @@ class Slip(StrEnum):
     SPOKEN_FORM = "spoken_form"
     LONG_SENTENCE = "long_sentence"
     ILLEGIBLE = "illegible"
+    WRONG_CHARACTER = "wrong_character"
+
+
+class Habit(StrEnum):
+    """A fault of writing that lies in the whole answer, and at no one place."""
+
+    TOO_SHORT = "too_short"
+    TOO_LONG = "too_long"
+    UNFINISHED = "unfinished"
+    LONG_SENTENCES = "long_sentence"
+    FRAGMENTS = "fragments"
+    FEW_KANJI = "few_kanji"
+    POLITE = "polite"
+
+
+class Move(StrEnum):
+    """Something that an opinion essay does."""
+
+    ANSWERS_QUESTION = "answers_question"
+    PASSAGE = "passage"
+    """It takes in the passage without copying it. Only where there is one."""
+    POSITION = "position"
+    REASONS = "reasons"
+    EXAMPLE = "example"
+    COUNTERARGUMENT = "counterargument"
+    CONCLUSION = "conclusion"
+
+
+class Strength(StrEnum):
+    FOUND = "found"
+    WEAK = "weak"
+    MISSING = "missing"
+
+
+@dataclass(frozen=True)
+class MoveEvidence:
+    move: Move
+    strength: Strength
+    sentence: Span | None
+    """The essay's sentence that makes the move; None when it is missing."""
+    confidence: float
+    """The judge's chance for this strength."""
 
 
 @dataclass(frozen=True)
@@ -150,6 +198,11 @@ class Evidence:
     """The model answer nearest to this answer, else the reference text."""
     reference_terms: tuple[Span, ...] = ()
     slips: tuple[tuple[Slip, Span], ...] = ()
+    likely_words: tuple[tuple[Span, str], ...] = ()
+    """For each `wrong_character` slip, the word that was probably meant."""
+    habits: tuple[Habit, ...] = ()
+    moves: tuple[MoveEvidence, ...] = ()
+    """Of an opinion essay, when the judge has read it."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -11,9 +11,9 @@ from pathlib import Path
 from statistics import fmean
 from typing import Any, NamedTuple
 
+from scoring.auto.moves import move_statements
 from scoring.text.splitting import statements
 from scoring.types import Coverage
-from training.moves import move_statements
 
 DATA = Path(__file__).with_name("data")
 VERDICTS = {2: Coverage.COVERED, 1: Coverage.PARTLY, 0: Coverage.MISSING, -1: Coverage.WRONG}

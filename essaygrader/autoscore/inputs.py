@@ -74,6 +74,7 @@ def _basis(prompt: Prompt) -> scoring.Prompt:
         key_points=prompt.key_points,
         language=prompt.exam.language,
         synonyms=prompt.synonyms,
+        opinion=prompt.is_opinion,
     )
 
 

@@ -3,11 +3,11 @@
 from typing import NamedTuple
 
 from django.utils.functional import Promise
-from django.utils.translation import gettext
+from django.utils.translation import gettext, pgettext_lazy
 from django.utils.translation import gettext_lazy as _
 
 from essaygrader.jobs.models import Job
-from scoring import Coverage, Flag, Slip, get_method
+from scoring import Coverage, Flag, Habit, Move, Slip, Strength, get_method
 
 
 class Wording(NamedTuple):
@@ -23,6 +23,10 @@ FLAGS: dict[str, Wording] = {
     Flag.OFF_TOPIC: Wording(_("Off topic"), _("It has little to do with the question.")),
     Flag.REVERSED_MEANING: Wording(
         _("Reversed meaning"), _("It uses the model answer's words, but seems to say the opposite.")
+    ),
+    Flag.NO_OPINION: Wording(_("No opinion"), _("It summarises or describes, and takes no position of its own.")),
+    Flag.EMPTY_FRAME: Wording(
+        _("Empty frame"), _("It has the set phrases of an argument, but no real reason, example or reply in them.")
     ),
     Flag.NEAR_DUPLICATE: Wording(
         _("Like another essay"),
@@ -42,6 +46,33 @@ SLIPS: dict[str, Promise] = {
     Slip.SPOKEN_FORM: _("Spoken form"),
     Slip.LONG_SENTENCE: _("Overlong sentence"),
     Slip.ILLEGIBLE: _("Character that does not exist"),
+    Slip.WRONG_CHARACTER: _("Likely wrong character"),
+}
+
+HABITS: dict[str, Promise] = {
+    Habit.TOO_SHORT: _("It is very short."),
+    Habit.TOO_LONG: _("It is longer than the question allows."),
+    Habit.UNFINISHED: _("Its last sentence is not closed."),
+    Habit.LONG_SENTENCES: _("A sentence runs rather long."),
+    Habit.FRAGMENTS: _("Some sentences have no predicate."),
+    Habit.FEW_KANJI: _("It uses few kanji."),
+    Habit.POLITE: _("It is in the polite style."),
+}
+
+MOVES: dict[str, Promise] = {
+    Move.ANSWERS_QUESTION: _("Answers this question"),
+    Move.PASSAGE: _("Takes in the passage without copying it"),
+    Move.POSITION: _("Takes a position"),
+    Move.REASONS: _("Gives reasons"),
+    Move.EXAMPLE: _("Gives a concrete example"),
+    Move.COUNTERARGUMENT: _("Answers an objection"),
+    Move.CONCLUSION: _("Concludes what it began with"),
+}
+
+STRENGTHS: dict[str, Promise] = {
+    Strength.FOUND: pgettext_lazy("move", "Found"),
+    Strength.WEAK: pgettext_lazy("move", "Weak"),
+    Strength.MISSING: pgettext_lazy("move", "Missing"),
 }
 
 NOTES: dict[str, Promise] = {

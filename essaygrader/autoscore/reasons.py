@@ -2,13 +2,13 @@
 
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import NamedTuple
 
 import scoring
 from essaygrader.autoscore.inputs import Setup, can_score
-from essaygrader.autoscore.labels import COVERAGE, FLAGS, SLIPS, Wording
+from essaygrader.autoscore.labels import COVERAGE, FLAGS, HABITS, MOVES, SLIPS, STRENGTHS, Wording
 from essaygrader.autoscore.scores import MachineScore
 from essaygrader.autoscore.ticks import SURE_FROM
 from essaygrader.exams.models import Essay
@@ -69,6 +69,29 @@ class Reasons:
         ]
 
     @property
+    def moves(self) -> list[Point]:
+        return [
+            Point(
+                str(MOVES[each.move]),
+                each.strength,
+                str(STRENGTHS[each.strength]),
+                self.text[slice(*each.sentence or (0, 0))],
+                each.confidence,
+            )
+            for each in (self.evidence.moves if self.evidence else ())
+        ]
+
+    @property
+    def wrong_words(self) -> list[tuple[str, str]]:
+        """Each as written, with the likely word. One that is repeated is one mistake."""
+        found = self.evidence.likely_words if self.evidence else ()
+        return list({self.text[slice(*span)]: meant for span, meant in found}.items())
+
+    @property
+    def habits(self) -> list[str]:
+        return [str(HABITS[habit]) for habit in self.evidence.habits] if self.evidence else []
+
+    @property
     def slips(self) -> list[tuple[str, str, int]]:
         counts = Counter(slip for slip, _ in self.evidence.slips) if self.evidence else {}
         return [(slip, str(SLIPS[slip]), count) for slip, count in counts.items()]
@@ -95,4 +118,9 @@ def essay_reasons(essay: Essay, score: MachineScore | None) -> Reasons:
     setup = Setup.of(prompt, prompt.method)
     source = setup.quick if score.is_provisional and setup.quick else setup
     stored = essay.measurements.filter(method=prompt.method, inputs=source.digest(essay.text)).first()
-    return Reasons.of(essay.text, score, source.explain(essay.text, stored.data, score.verdicts) if stored else None)
+    evidence = source.explain(essay.text, stored.data, score.verdicts) if stored else None
+    if evidence and not essay.has_checked_text:
+        # In a draft from a scan, a wrong character is likelier the machine's misreading than the student's mistake.
+        slips = tuple(each for each in evidence.slips if each[0] is not scoring.Slip.WRONG_CHARACTER)
+        evidence = replace(evidence, slips=slips, likely_words=())
+    return Reasons.of(essay.text, score, evidence)

@@ -21,6 +21,7 @@ DOCUMENT = click.Path(exists=True, dir_okay=False, path_type=Path)
 @click.option("--model-answer", "model_answers", type=DOCUMENT, multiple=True, help="txt, docx or PDF. Repeatable.")
 @click.option("--reference", type=DOCUMENT, help="The lecture or reading, as txt, docx or PDF.")
 @click.option("--question", default="", help="The question that was asked.")
+@click.option("--opinion", is_flag=True, help="The essays argue their own view. --reference is then the passage.")
 @click.option("--method", default="auto", show_default=True, help=f"One of {', '.join(scoring.METHODS)}.")
 @click.option("--axis", type=click.Choice(scoring.AXES), default=scoring.AXES[0], show_default=True)
 @click.option("--column", type=click.IntRange(min=1), help="Which of several answer columns, counted from 1.")
@@ -35,6 +36,7 @@ def score(
     model_answers: tuple[Path, ...],
     reference: Path | None,
     question: str,
+    opinion: bool,
     method: str,
     axis: str,
     column: int | None,
@@ -47,14 +49,17 @@ def score(
     from essaygrader.progress import progress_bars
     from scoring.text import count_characters, is_blank
 
-    if not model_answers and not reference:
-        raise scoring.InputError("Give --model-answer or --reference, to score the essays against.")
+    if opinion and is_blank(question):
+        raise scoring.InputError("Give --question with --opinion.")
+    if not (model_answers or reference or opinion):
+        raise scoring.InputError("Give --model-answer or --reference, to score the essays against, or else --opinion.")
     language = source["language"]
     prompt = scoring.Prompt(
         question=question,
         model_answers=[_text_of(path, language) for path in model_answers],
         reference_text=_text_of(reference, language) if reference else "",
         language=language,
+        opinion=opinion,
     )
     essays = load_essays(**source)
     answers = _answers_in(essays, column)

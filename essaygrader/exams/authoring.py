@@ -4,16 +4,17 @@ from collections.abc import Mapping
 from datetime import datetime
 from typing import Any
 
+from django.conf import settings
 from django.db import transaction
 from django.db.models import Max, Model
-from django.utils import timezone
+from django.utils import timezone, translation
 
 from essaygrader.accounts.models import User
 from essaygrader.errors import still_there
 from essaygrader.exams.essays import forget_if_unused
 from essaygrader.exams.locking import changing
 from essaygrader.exams.models import Exam, Member, Prompt, Reference
-from essaygrader.exams.rubric import four_axes, one_axis, stored
+from essaygrader.exams.rubric import four_axes, one_axis, opinion_axes, stored
 from essaygrader.exams.signals import outdate
 from essaygrader.history.models import Action, Event
 from scoring import get_method
@@ -88,9 +89,20 @@ def delete_reference(reference: Reference, actor: User) -> None:
 def add_prompt(exam: Exam, **fields: Any) -> Prompt:
     with changing(exam.pk):
         last = exam.prompts.aggregate(last=Max("number", default=0))["last"]
+        if fields.get("is_opinion") and not fields.get("own_rubric") and _has_usual_rubric(exam):
+            fields["own_rubric"] = stored(opinion_axes())
         prompt = exam.prompts.create(number=last + 1, **fields)
         outdate_readers_of_others(exam)
         return prompt
+
+
+def _has_usual_rubric(exam: Exam) -> bool:
+    """Whether it is still the one that it began with, which speaks of a lecture."""
+    for language, _name in settings.LANGUAGES:
+        with translation.override(language):
+            if exam.rubric == stored(four_axes()):
+                return True
+    return False
 
 
 def change_prompt(prompt: Prompt, actor: User, **fields: Any) -> None:

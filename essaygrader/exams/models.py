@@ -126,6 +126,7 @@ class Prompt(models.Model):
     reference = models.ForeignKey(
         Reference, verbose_name=_("Reference text"), null=True, blank=True, on_delete=models.SET_NULL
     )
+    is_opinion = models.BooleanField(_("The students argue their own view"), default=False)
     model_answers = models.JSONField(_("Model answers"), default=list, blank=True)
     key_points = models.JSONField(_("Key points"), default=list, blank=True)
     synonyms = models.JSONField(_("Synonyms"), default=list, blank=True)
@@ -200,8 +201,8 @@ class Prompt(models.Model):
 
     @property
     def has_scoring_basis(self) -> bool:
-        """Without anything to compare essays with, a prompt is marked by people alone."""
-        return bool(self.model_answers or self.key_points or self.reference_id)
+        """Without anything to compare essays with, only an opinion can be scored. Else people alone mark it."""
+        return bool(self.is_opinion or self.model_answers or self.key_points or self.reference_id)
 
     def length_fault(self, characters: int | None) -> str:
         """Says "over" or "under" for an essay that breaks a limit."""

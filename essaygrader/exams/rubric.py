@@ -79,14 +79,46 @@ def four_axes() -> list[Axis]:
             gettext("Mostly sound, but shallow or loose in places."),
             gettext("Has serious errors, or gives only impressions."),
         ),
-        _axis(
-            "writing",
-            gettext("Is the language correct?"),
-            gettext("Correct, and consistent in style."),
-            gettext("A few slips, spoken forms or changes of style."),
-            gettext("So many errors that it is hard to read."),
-        ),
+        _writing_axis(),
     ]
+
+
+def opinion_axes() -> list[Axis]:
+    """The same four, worded for an essay that argues the student's own view."""
+    return [
+        _axis(
+            "comprehension",
+            gettext("Does it answer this question, and take in the passage if there is one?"),
+            gettext("Grasps the issue exactly, and answers all that is asked."),
+            gettext("Answers the question, but misses part of the issue."),
+            gettext("Misreads the question or the passage, or writes about something else."),
+        ),
+        _axis(
+            "logic",
+            gettext("Do its position, reasons and conclusion hold together?"),
+            gettext("Argues one clear position to its conclusion, and answers an objection."),
+            gettext("Has a position and reasons, with some gaps between them."),
+            gettext("Has no clear position, or contradicts itself."),
+        ),
+        _axis(
+            "validity",
+            gettext("Is it convincing, whichever side it takes?"),
+            gettext("Rests on concrete examples and on thought of its own."),
+            gettext("Has grounds, but general or commonplace ones."),
+            gettext("Gives only impressions, set phrases or a summary."),
+        ),
+        _writing_axis(),
+    ]
+
+
+def _writing_axis() -> Axis:
+    return _axis(
+        "writing",
+        gettext("Is the language correct?"),
+        gettext("Correct, and consistent in style."),
+        gettext("A few slips, spoken forms or changes of style."),
+        gettext("So many errors that it is hard to read."),
+    )
 
 
 def one_axis() -> list[Axis]:

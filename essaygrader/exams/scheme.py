@@ -4,6 +4,7 @@ Each is an axis, so a tick or a count is stored, drafted, decided and recorded l
 """
 
 import math
+import re
 import unicodedata
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -26,6 +27,7 @@ class Tick(IntEnum):
     STATED = 2
 
 
+ABOUT_SPELLING = re.compile("誤字|誤記|誤表記|漢字|表記|(?i:spell|wrong char)")
 SIGNS = "×△○"
 
 
@@ -87,6 +89,11 @@ class Penalty(Axis):
             return 1
         times = len(self.terms) if self.rule else self.high
         return min(times, math.ceil(round(self.cap / self.amount, 6))) if self.cap else times
+
+    @property
+    def counts_wrong_characters(self) -> bool:
+        """A teacher names it 誤字 or the like. The machine only ever offers a count for it."""
+        return not self.rule and bool(ABOUT_SPELLING.search(self.name))
 
     def cost(self, count: int) -> float:
         return min(count * (self.amount or math.inf), self.cap or math.inf) if count else 0

@@ -20,7 +20,7 @@ def load_key_points(prompts: Sequence[Prompt]) -> KeyPoints:
     for prompt in prompts:
         try:
             found[prompt.pk] = scoring.key_points_of(
-                scoring.Prompt(model_answers=answers[prompt.pk], key_points=prompt.key_points)
+                scoring.Prompt(prompt.question, answers[prompt.pk], "", prompt.key_points, opinion=prompt.is_opinion)
             )
         except scoring.InputError:
             found[prompt.pk] = ()

@@ -17,7 +17,7 @@ from essaygrader.term.models import Course, Excuse, Week
 WEEK = timedelta(weeks=1)
 DATES = ("opens_at", "deadline", "revise_until")
 KEPT_BY_WEEK = ("takes_hand_ins", "takes_late", "shows_reference", "most_attempts", "counted", "practice_tries")
-KEPT_BY_PROMPT = ("min_characters", "max_characters", "points", "set_aside_length")
+KEPT_BY_PROMPT = ("is_opinion", "min_characters", "max_characters", "points", "set_aside_length")
 
 
 def change_course(exam: Exam, actor: User, **fields: Any) -> None:

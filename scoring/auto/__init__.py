@@ -13,6 +13,7 @@ from scoring.auto.evidence import evidence_of
 from scoring.auto.key import key_for
 from scoring.auto.learning import learn, trust_in_prior
 from scoring.auto.measuring import Measurer, chosen_models
+from scoring.auto.opinion import opinion_weights
 from scoring.auto.prior import estimate, weights_for
 from scoring.auto.ticks import learn_ticks
 from scoring.auto.verdicts import earned, verdict_of
@@ -36,7 +37,7 @@ class Auto(Method):
     description = gettext_noop(
         "Checks the key points, meaning and writing, and learns from the marks given to the other essays."
     )
-    version = 3
+    version = 4
     resources = ("dictionary", "corpus", "encoder", "entailment")
     optional_resources = ("encoder", "entailment")
     axes = AXES
@@ -98,7 +99,9 @@ def _results(prompt: Prompt, room: Classroom, groups: Groups, target: Target) ->
     """For each group of identical answers, the fields of its `Result` that depend on the target."""
     low, high = target.scale
     ratings = (_by_group(groups, target.known, ()) - low) / (high - low)
-    prior = estimate(weights_for(prompt.language, target.axis), room, high - low)
+    is_argued = prompt.opinion and target.axis != "writing"
+    weights = opinion_weights(target.axis) if is_argued else weights_for(prompt.language, target.axis)
+    prior = estimate(weights, room, high - low)
     shares, errors = learn(prior, ratings)
     chances = room.chances
     if target.known_points and chances.size:
@@ -106,7 +109,7 @@ def _results(prompt: Prompt, room: Classroom, groups: Groups, target: Target) ->
         ticks = _by_group(groups, given, chances.shape[1:2])
         chances = learn_ticks(chances, ticks, room.states, room.features)
     if target.axis != "writing":
-        if chances.size:
+        if chances.size and not prompt.opinion:
             # Scores already teach how strict the raters are, so the more of them, the less the ticks add.
             gained = (earned(chances) - earned(room.chances)).mean(axis=1)
             shares = (shares + gained * trust_in_prior(ratings)).clip(0, 1)

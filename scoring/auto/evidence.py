@@ -4,8 +4,20 @@ from collections.abc import Sequence, Set
 
 from scoring.auto.key import Key
 from scoring.auto.polarity import CARRIERS
+from scoring.auto.writing import habits_in
 from scoring.text import Term
-from scoring.types import Coverage, Evidence, Measurement, PointEvidence, Result, Slip, Span
+from scoring.types import (
+    Coverage,
+    Evidence,
+    Measurement,
+    Move,
+    MoveEvidence,
+    PointEvidence,
+    Result,
+    Slip,
+    Span,
+    Strength,
+)
 
 # Dictionaries call these nouns and verbs, but a teacher would not call them terms.
 FORMAL_WORDS = CARRIERS | {
@@ -18,10 +30,13 @@ LONE_NUMERALS = set("一二三四五六七八九十")
 
 def evidence_of(key: Key, answer: str, measurement: Measurement, result: Result) -> Evidence:
     reference = key.lecture if measurement["model"] is None else key.models[measurement["model"]]
+    if key.prompt.opinion:
+        reference = key.read("")  # Words shared with another text earn an opinion nothing.
     terms = key.analyser.terms(answer)
     shared = ({term.word for term in terms} & reference.words) - FORMAL_WORDS
     confidences = result.confidences or [None] * len(key.points)
     verdicts = zip(key.points, result.coverage, measurement["sentences"], confidences, strict=True)
+    slips = tuple((Slip(slip), (start, end)) for slip, start, end in measurement["slips"])
     return Evidence(
         points=tuple(
             PointEvidence(point.text, Coverage(verdict), None if verdict == Coverage.MISSING else (start, end), sure)
@@ -30,8 +45,15 @@ def evidence_of(key: Key, answer: str, measurement: Measurement, result: Result)
         answer_terms=_spans(answer, terms, shared),
         reference=reference.text,
         reference_terms=_spans(reference.text, reference.terms, shared),
-        slips=tuple((Slip(slip), (start, end)) for slip, start, end in measurement["slips"]),
+        slips=slips,
+        likely_words=tuple(((start, end), word) for start, end, word in measurement["likely_words"]),
+        habits=habits_in(measurement["signals"], (slip for slip, _ in slips)),
+        moves=tuple(_move(move, *measurement["moves"][move]) for move in Move if move in measurement["moves"]),
     )
+
+
+def _move(move: Move, strength: str, confidence: float, start: int, end: int) -> MoveEvidence:
+    return MoveEvidence(move, Strength(strength), None if strength == Strength.MISSING else (start, end), confidence)
 
 
 def _spans(text: str, terms: Sequence[Term], words: Set[str]) -> tuple[Span, ...]:

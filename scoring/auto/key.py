@@ -36,6 +36,10 @@ class Key:
     def __init__(self, prompt: Prompt, analyser: Analyser, idf: Idf) -> None:
         if any(map(is_blank, (*prompt.model_answers, *prompt.key_points, *itertools.chain(*prompt.wordings)))):
             raise InputError("A model answer or key point has only invisible characters in it.")
+        self.teachers_text = normalise("\n".join(_texts_of(prompt)))
+        """No word that stands in it is wrongly written."""
+        if prompt.opinion:
+            prompt = replace(prompt, model_answers=())  # Each takes a side, which no essay need share.
         self.id = next(_ids)
         """Unlike `id(self)`, it is never used again."""
         self.prompt, self.language = prompt, prompt.language
@@ -83,6 +87,11 @@ class Key:
         given = self.question.words
         # fsum is exact, so the order in which a set gives its words cannot matter.
         return math.fsum([self._rarity(word) * (given_away if word in given else 1) for word in words])
+
+
+def _texts_of(prompt: Prompt) -> Iterable[str]:
+    yield from (prompt.question, prompt.reference_text, *prompt.model_answers, *prompt.key_points)
+    yield from itertools.chain(*prompt.wordings, *prompt.synonyms)
 
 
 def _schemes(prompt: Prompt) -> list[list[list[str]]]:

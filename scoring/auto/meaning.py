@@ -45,7 +45,7 @@ def meanings_of(encoder: Encoder, key: Key, answers: Sequence[Passage]) -> list[
         ]
 
     question, models = encode([key.question]), encode(key.models, in_clauses=True)
-    subjects = [*question, *(models or encode([key.lecture]))]
+    subjects = [*question, *(encode([key.lecture]) if key.prompt.opinion or not models else models)]
     meanings = []
     for answer in encode(answers):
         signals = {"restating": float(question[0].centre @ answer.centre)} if question else {}

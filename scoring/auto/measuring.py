@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Sequence
+from itertools import zip_longest
 from pathlib import Path
 
 import numpy as np
@@ -9,21 +10,25 @@ import numpy as np
 from scoring.auto.gaming import Doubt, suspicions
 from scoring.auto.key import Key
 from scoring.auto.meaning import Meaning, meanings_of
+from scoring.auto.moves import Argument, find_moves
+from scoring.auto.opinion import opinion_doubts, opinion_signals
 from scoring.auto.packing import pack_direction, pack_set
 from scoring.auto.passage import Passage, runs
 from scoring.auto.verdicts import Judgement, by_judge, by_words
 from scoring.auto.wording import nearest_model, wording_signals
-from scoring.auto.writing import find_slips, writing_signals
+from scoring.auto.writing import find_slips, writing_signals, wrong_words
 from scoring.models import encoder, judge
 from scoring.models.cache import digest, remembered_bytes
-from scoring.types import Measurement, Options, Progress, Prompt
+from scoring.types import Measurement, Options, Progress, Prompt, Span
 
 
 def chosen_models(prompt: Prompt, options: Options) -> tuple[Path | str | None, Path | str | None]:
     """The encoder and the judge's model. With only a reference text, there is nothing to judge."""
     encoding = encoder.DEFAULTS[prompt.language] if options.encoder == "default" else options.encoder
-    judging = judge.DEFAULTS[prompt.language] if options.entailment == "default" else options.entailment
-    return encoding, judging if prompt.model_answers or prompt.key_points else None
+    # Only the Japanese judge has learnt an opinion's moves, and it reads English too.
+    usual = judge.DEFAULTS["ja" if prompt.opinion else prompt.language]
+    judging = usual if options.entailment == "default" else options.entailment
+    return encoding, judging if prompt.model_answers or prompt.key_points or prompt.opinion else None
 
 
 class Measurer:
@@ -44,14 +49,26 @@ class Measurer:
         key = self._key
         answers = [key.read(text) for text in texts]
         meanings = meanings_of(self._encoder, key, answers) if self._encoder else [Meaning()] * len(answers)
-        judgements = by_judge(self._judge, key, answers) if self._judge else [by_words(key, each) for each in answers]
-        found = zip(answers, meanings, judgements, strict=True)
+        if self._judge and key.points:
+            judgements = by_judge(self._judge, key, answers)
+        else:
+            judgements = [by_words(key, each) for each in answers]
+        arguments = find_moves(self._judge, key, answers) if self._judge and key.prompt.opinion else ()
+        found = zip_longest(answers, meanings, judgements, arguments)
         return [json.dumps(_measurement(key, *each)).encode() for each in found]
 
 
-def _measurement(key: Key, answer: Passage, meaning: Meaning, judgement: Judgement) -> Measurement:
-    slips, doubts = find_slips(answer, key.language), suspicions(key, answer, meaning, judgement)
-    signals = wording_signals(key, answer) | meaning.signals | judgement.signals | writing_signals(key, answer, slips)
+def _measurement(
+    key: Key, answer: Passage, meaning: Meaning, judgement: Judgement, argument: Argument | None
+) -> Measurement:
+    wrong = wrong_words(key, answer)
+    slips, doubts = find_slips(answer, key.language, wrong), suspicions(key, answer, meaning, judgement)
+    if key.prompt.opinion:
+        signals = opinion_signals(key, answer, meaning, argument)
+        doubts = opinion_doubts(key, answer, meaning, argument, doubts)
+    else:
+        signals = wording_signals(key, answer) | meaning.signals
+    signals |= judgement.signals | writing_signals(key, answer, slips)
     own_words = (f"{word} {affirmed}" for word, affirmed in answer.stated if word not in key.question.words)
     prints = {"words": pack_set(own_words), "pairs": pack_set(map(" ".join, runs(["", *answer.surfaces, ""], 2)))}
     if meaning.topic is not None:
@@ -67,12 +84,19 @@ def _measurement(key: Key, answer: Passage, meaning: Meaning, judgement: Judgeme
         "flags": [flag.value for flag in doubts],
         "worthless": Doubt.SURE in doubts.values(),
         "chances": [point.chances.round(3).tolist() for point in judgement.points],
-        "sentences": [
-            answer.sentences[min(point.sentence, len(answer.sentences) - 1)].span for point in judgement.points
-        ],
+        "sentences": [_sentence(answer, point.sentence) for point in judgement.points],
         "slips": [[slip.value, *span] for slip, span in slips],
+        "likely_words": [[*span, word] for span, word in wrong],
+        "moves": {
+            move.value: [made.strength.value, round(made.chances.max(), 3), *_sentence(answer, made.sentence)]
+            for move, made in (argument.moves.items() if argument else ())
+        },
         "model": _nearest_model_answer(key, answer) if judgement.model is None else judgement.model,
     }
+
+
+def _sentence(answer: Passage, index: int) -> Span:
+    return answer.sentences[min(index, len(answer.sentences) - 1)].span
 
 
 def _nearest_model_answer(key: Key, answer: Passage) -> int | None:

@@ -3,13 +3,14 @@
 import math
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from statistics import fmean
 
 from scoring.auto.key import Key
 from scoring.auto.passage import Passage
+from scoring.auto.wrong_characters import find_wrong_characters
 from scoring.text import Token, count_characters
-from scoring.types import Slip, Span
+from scoring.types import Habit, Slip, Span
 
 Tokens = Sequence[Token]
 
@@ -18,6 +19,9 @@ LONG_SENTENCE = {"ja": 100, "en": 280}
 ILLEGIBLE = re.compile(r"(?P<bullet>^●[ \t　])|[●〓�]+", re.MULTILINE)
 KANJI, HIRAGANA = re.compile("[一-鿿]"), re.compile("[ぁ-ん]")
 USUAL_KANJI = 0.4
+NOTICEABLE = {Habit.LONG_SENTENCES: 0.1, Habit.FRAGMENTS: 0.2, Habit.FEW_KANJI: 0.07}
+"""Below these, a habit costs too little to speak of."""
+SHOWN_BY = {Slip.LONG_SENTENCE: Habit.LONG_SENTENCES, Slip.MIXED_STYLE: Habit.POLITE}
 CLOSED = re.compile(r"[。｡．.！？!?][」』）)\"'”’]*\s*$")
 POLITE = {"です", "ます"}
 PREDICATES = {"動詞", "形容詞", "助動詞"}
@@ -46,9 +50,14 @@ SPOKEN = {
 }
 
 
-def find_slips(answer: Passage, language: str) -> list[tuple[Slip, Span]]:
+def wrong_words(key: Key, answer: Passage) -> list[tuple[Span, str]]:
+    return find_wrong_characters(answer.text, key.teachers_text) if key.language == "ja" else []
+
+
+def find_slips(answer: Passage, language: str, wrong: Iterable[tuple[Span, str]]) -> list[tuple[Slip, Span]]:
     """Every fault that can be marked in the text, in reading order."""
     slips = [(Slip.ILLEGIBLE, match.span()) for match in ILLEGIBLE.finditer(answer.text) if not match["bullet"]]
+    slips += [(Slip.WRONG_CHARACTER, span) for span, _ in wrong]
     unquoted = [_unquoted(sentence.tokens) for sentence in answer.sentences]
     slips += [(Slip.MIXED_STYLE, span) for span in _minority_endings(unquoted)]
     slips += [(Slip.SPOKEN_FORM, span) for tokens in unquoted for span in _spoken_forms(tokens, language)]
@@ -71,6 +80,7 @@ def writing_signals(key: Key, answer: Passage, slips: Sequence[tuple[Slip, Span]
     return {
         "mixed_style": float(Slip.MIXED_STYLE in found),
         "spoken_forms": math.log1p(found[Slip.SPOKEN_FORM]),
+        "wrong_characters": math.log1p(found[Slip.WRONG_CHARACTER]),
         "illegible": float(Slip.ILLEGIBLE in found),
         "long_sentence": min(1.5, math.log(max(1, longest / (0.7 * LONG_SENTENCE[key.language])))),
         "unfinished": float(not CLOSED.search(answer.text)),
@@ -80,6 +90,12 @@ def writing_signals(key: Key, answer: Passage, slips: Sequence[tuple[Slip, Span]
         "fragments": fmean(not ending for ending in endings) if is_japanese else 0.0,
         "polite": float(any(map(_is_polite, endings))),
     }
+
+
+def habits_in(signals: Mapping[str, float], slips: Iterable[Slip]) -> tuple[Habit, ...]:
+    """The signals that lower the score and that no slip shows already."""
+    shown = {SHOWN_BY.get(slip) for slip in slips}
+    return tuple(habit for habit in Habit if signals[habit] > NOTICEABLE.get(habit, 0) and habit not in shown)
 
 
 def _unquoted(sentence: Tokens) -> list[Token]:

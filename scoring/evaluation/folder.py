@@ -45,6 +45,7 @@ class Question:
     synonyms: tuple[tuple[str, ...], ...]
     scale: tuple[int, int]
     answers: list[Answer]
+    opinion: bool = False
 
 
 def read_folder(folder: Path) -> list[Question]:
@@ -118,6 +119,7 @@ def _question(row: _Row) -> Question:
         synonyms=tuple(map(tuple, synonyms)),
         scale=(low, high),
         answers=[],
+        opinion=row.get("opinion", lambda value: isinstance(value, bool), "true or false", False),
     )
 
 

@@ -120,20 +120,23 @@ def _classes(questions: Sequence[Question], against: str, study: Study) -> Itera
         answers, model_answers = _usable(question, study), question.model_answers
         if not (rated := [answer for answer in answers if answer.final(study.axis) is not None]):
             continue
-        if study.pick_model_answer or not model_answers:
+        if study.pick_model_answer or not (model_answers or question.opinion):
             # As in the paper, it is left out against the reference text too, so that the tables compare.
             best = best_answer(rated)
             answers, model_answers = [answer for answer in answers if answer is not best], (best.text,)
         lacking = {"reference": is_blank(question.reference_text), "key-points": not question.key_points}
+        if question.opinion:
+            lacking["reference"] = False  # Its question stands in.
         if answers and not lacking.get(against):
             prompt = Prompt(
                 question=question.text,
                 model_answers=() if against == "reference" else model_answers,
-                reference_text="" if against == "model" else question.reference_text,
+                reference_text="" if against == "model" and not question.opinion else question.reference_text,
                 key_points=question.key_points if against == "key-points" else (),
                 scale=question.scale,
                 language=question.language,
                 synonyms=question.synonyms,
+                opinion=question.opinion,
             )
             yield replace(question, answers=answers), prompt
 

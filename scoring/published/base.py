@@ -8,8 +8,8 @@ from scoring.types import Measurement, Progress, Prompt, Result, Target
 
 
 def references_of(prompt: Prompt) -> Sequence[str]:
-    """The model answers, else the reference text, else the key points as one text. The best match counts."""
-    return prompt.model_answers or (prompt.reference_text.strip() or "\n".join(prompt.key_points),)
+    """The model answers, else the reference text, the key points or the question. The best match counts."""
+    return prompt.model_answers or (prompt.reference_text.strip() or "\n".join(prompt.key_points) or prompt.question,)
 
 
 def reporting(answers: Sequence[str], progress: Progress) -> Iterator[str]:

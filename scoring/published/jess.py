@@ -9,6 +9,7 @@ from statistics import fmean, median
 from typing import NamedTuple
 
 from scoring.method import gettext_noop
+from scoring.published.base import references_of
 from scoring.published.topics import Lsi
 from scoring.text import Analyser, analyser_for, count_characters, normalise, sentences
 from scoring.types import Measurement, Options, Progress, Prompt, Result, Target
@@ -69,7 +70,7 @@ class Jess(Lsi):
         self, prompt: Prompt, answers: Sequence[str], options: Options, progress: Progress
     ) -> list[Measurement]:
         analyser = analyser_for(prompt, options)
-        prose = "\n".join([*prompt.model_answers, prompt.reference_text]).strip() or "\n".join(prompt.key_points)
+        prose = "\n".join([*prompt.model_answers, prompt.reference_text]).strip() or references_of(prompt)[0]
         standard = Rhetoric.of(prose, analyser)
         return [
             content | {"connectives": connectives(text), "rhetoric": Rhetoric.of(text, analyser).closeness(standard)}

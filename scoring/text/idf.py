@@ -38,7 +38,7 @@ def counted_idf(corpus: Corpus) -> Idf:
 @cache
 def estimated_idf(language: str, dictionary: str) -> Idf:
     """-log of the chance that a document has the word, were words scattered at random."""
-    analyser, by_spelling = Analyser(language, dictionary), _frequencies(language)
+    analyser, by_spelling = Analyser(language, dictionary), word_frequencies(language)
     by_lemma: dict[str, float] = defaultdict(float)
     for spelling, frequency in islice(by_spelling.items(), SPELLINGS_ANALYSED[language]):
         if len(words := analyser.words(spelling)) == 1:
@@ -56,7 +56,8 @@ def estimated_idf(language: str, dictionary: str) -> Idf:
     return idf
 
 
-def _frequencies(language: str) -> dict[str, float]:
+@cache
+def word_frequencies(language: str) -> dict[str, float]:
     """wordfreq's list, commonest first. Importing wordfreq itself would take longer than scoring a class."""
     import msgpack
 

@@ -7,6 +7,7 @@ from importlib import import_module
 from os import devnull
 from pathlib import Path
 from threading import Lock
+from typing import Any
 
 from scoring.text.morpheme import Morpheme
 from scoring.types import ResourceError
@@ -24,15 +25,7 @@ class Mecab:
     """One tagger, which threads take turns to use."""
 
     def __init__(self, dictionary: str) -> None:
-        from fugashi import GenericTagger
-
-        folder = _folder(dictionary)
-        try:
-            self._tagger = GenericTagger(shlex.join(["-r", devnull, "-d", str(folder), "-O", ""]))
-        except RuntimeError as error:
-            raise ResourceError(f"MeCab cannot load the dictionary in {folder}.") from error
-        if self._tagger.dictionary_info[0]["charset"].lower().replace("-", "") != "utf8":
-            raise ResourceError(f"The dictionary in {folder} is not in UTF-8.")
+        self._tagger = open_tagger(dictionary)
         self._lock = Lock()
 
     def split(self, text: str) -> list[Morpheme]:
@@ -49,6 +42,20 @@ class Mecab:
 @cache
 def mecab(dictionary: str) -> Mecab:
     return Mecab(dictionary)
+
+
+def open_tagger(dictionary: str, *formats: str) -> Any:
+    """`formats` are MeCab's options for what it prints."""
+    from fugashi import GenericTagger
+
+    folder = _folder(dictionary)
+    try:
+        tagger = GenericTagger(shlex.join(["-r", devnull, "-d", str(folder), "-O", "", *formats]))
+    except RuntimeError as error:
+        raise ResourceError(f"MeCab cannot load the dictionary in {folder}.") from error
+    if tagger.dictionary_info[0]["charset"].lower().replace("-", "") != "utf8":
+        raise ResourceError(f"The dictionary in {folder} is not in UTF-8.")
+    return tagger
 
 
 def _folder(dictionary: str) -> Path:

@@ -51,7 +51,10 @@ def statements(text: str) -> list[str]:
 
 
 def key_points_of(prompt: Prompt) -> tuple[str, ...]:
-    """The teacher's key points, else the first model answer's sentences, else nothing."""
-    if prompt.key_points or not prompt.model_answers:
+    """The teacher's key points, else the first model answer's sentences, else nothing.
+
+    A model answer to an opinion prompt takes one side, so no essay is held to what it says.
+    """
+    if prompt.key_points or prompt.opinion or not prompt.model_answers:
         return tuple(prompt.key_points)
     return tuple(sentences(prompt.model_answers[0]))

@@ -54,3 +54,10 @@ def test_neither_torch_nor_django_is_imported(arguments):
     imported = {line.rpartition("|")[2].strip() for line in run.stderr.splitlines()}
     assert "fugashi" in imported
     assert not imported & {"torch", "django"}
+
+
+def test_an_opinion_needs_only_its_question(arguments):
+    bare = [arguments[0], "--column", "1", "--opinion"]
+    assert scored(*bare, "--question", "都市の暑さについて、あなたの考えを述べなさい。")[0]["score"]
+    with pytest.raises(InputError, match="--question"):
+        scored(*bare)

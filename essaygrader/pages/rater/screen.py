@@ -35,7 +35,7 @@ from essaygrader.marking.red_pen import MAX_REMARK_CHARACTERS, MOST_REMARKS
 from essaygrader.pages.lookups import raters_assignment, raters_prompt
 from essaygrader.pages.rater.forms import PhraseForm, SaveForm
 from essaygrader.pages.request import Request
-from essaygrader.results.suggestions import suggestion_for
+from essaygrader.results.suggestions import suggestion_for, wrong_character_offers
 
 
 @require_safe
@@ -171,6 +171,7 @@ def _sheet(request: Request, assignment: Assignment) -> dict[str, Any]:
             # In an essay that has come back, the key points that are new to it stand out too.
             "unsure": [key for key in unticked if assignment.essay_revision or (ticks and ticks[key].is_unsure)],
             "whys": _whys(essay),
+            "offers": wrong_character_offers(essay, suggestion),
             "stored": _stored(assignment),
         },
     }

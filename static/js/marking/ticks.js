@@ -10,6 +10,7 @@ export class Ticks {
   scores = {};
   #earlier = [];
   #unsure = new Set();
+  #offers = {};
 
   constructor(element) {
     this.element = element;
@@ -30,8 +31,9 @@ export class Ticks {
     this.element?.focus({ preventScroll: true });
   }
 
-  // `unsure` and `whys` are the essay's: where the machine doubts, and what each rule found.
-  show({ unsure, whys }) {
+  // These are the essay's: where the machine doubts, what each rule found, and the counts that the machine offers.
+  show({ unsure, whys, offers }) {
+    this.#offers = offers;
     this.#unsure = new Set(unsure);
     for (const { row, key } of this.rows) row.querySelector(".why")?.replaceChildren(whys[key] ?? "");
   }
@@ -63,7 +65,8 @@ export class Ticks {
     const row = this.rows.find((each) => each.row.contains(button));
     if (!row) return false;
     const stepped = Math.max(0, Math.min(this.scores[row.key] + Number(button.dataset.step), row.most));
-    this.#set(row, row.signs.length ? Number(button.value) : stepped);
+    if (button.matches(".offer")) this.#set(row, this.#offers[row.key]);
+    else this.#set(row, row.signs.length ? Number(button.value) : stepped);
     if (row.digit) this.focus();
     return true;
   }
@@ -80,6 +83,8 @@ export class Ticks {
       const score = this.scores[key];
       for (const button of signs) button.ariaPressed = Number(button.value) === score;
       row.querySelector("output")?.replaceChildren(score);
+      row.querySelector(".offer")?.toggleAttribute("hidden", !(this.#offers[key] > score));
+      row.querySelector(".offer span")?.replaceChildren(this.#offers[key] ?? "");
       row.classList.toggle("applies", score > 0);
       row.classList.toggle("unsure", this.#unsure.has(key));
     }

@@ -248,7 +248,7 @@ def test_switching_language_stays_on_the_essay_that_is_shown(page, raters):
 def test_touch(page_of, raters, prompt):
     add_essays(prompt, 1)
     page = open_screen(page_of, raters[0], prompt, has_touch=True, viewport={"width": 820, "height": 1100})
-    for name in ("理解力 2", "論理性 3", "妥当性 4", "文書力 5", "Confirm"):
+    for name in ("理解力 2", "論理性 3", "妥当性 4", "文章力 5", "Confirm"):
         page.get_by_role("button", name=name).tap()
     expect(page.get_by_text("You have marked every essay")).to_be_visible()
     assert digits(in_order(raters[0])[0]) == [2, 3, 4, 5]
@@ -260,7 +260,7 @@ def test_on_a_phone_the_pad_covers_nothing_and_the_buttons_stay_in_view(page_of,
     confirm = page.get_by_role("button", name="Confirm")
     confirm.tap()
     expect(page.locator("#score-1")).to_be_in_viewport(ratio=1)
-    for name in ("理解力 2", "論理性 3", "妥当性 4", "文書力 5"):
+    for name in ("理解力 2", "論理性 3", "妥当性 4", "文章力 5"):
         page.get_by_role("button", name=name).tap()
         expect(confirm).to_be_in_viewport(ratio=1)
         expect(page.locator("#save-state")).to_be_in_viewport(ratio=1)

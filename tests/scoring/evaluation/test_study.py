@@ -77,3 +77,8 @@ def test_t_tests_pair_the_prompts_that_have_both_figures():
     table = Table("model", 0, [Row("q", 9, {"a": a, "b": b}) for a, b in pairs])
     assert table.p_value("a", "b") == pytest.approx(ttest_rel([0.5, 0.4, 0.7], [0.2, 0.3, 0.2]).pvalue)
     assert table.p_value("a", "a") is None
+
+
+def test_an_opinion_prompt_borrows_no_answer_as_its_model():
+    opinion = replace(QUESTION, text="、".join(WORDS), model_answers=(), reference_text="", opinion=True)
+    assert rows(opinion) == rows(opinion, "reference") == [(15, 1)]

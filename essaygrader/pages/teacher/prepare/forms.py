@@ -61,7 +61,9 @@ class PromptForm(DocumentForm, forms.ModelForm):
     question = WrittenField(rows=3, label=_("Question"), validators=[check_length])
     model_answers = TextsField(
         label=_("Model answers"),
-        help_text=_("With no model answer and no reference text, the prompt is marked by people alone."),
+        help_text=_(
+            "Unless it asks for an opinion, a prompt with no model answer or reference text is marked by people alone."
+        ),
         required=False,
     )
     file = DocumentField(label=_("Add a model answer from a file"), help_text=FILE_HELP, required=False)
@@ -91,6 +93,7 @@ class PromptForm(DocumentForm, forms.ModelForm):
         fields = [
             "title",
             "question",
+            "is_opinion",
             "reference",
             "min_characters",
             "max_characters",
@@ -101,6 +104,10 @@ class PromptForm(DocumentForm, forms.ModelForm):
             "set_aside_length",
         ]
         help_texts = {
+            "is_opinion": _(
+                "An opinion essay needs no model answer. The machine reads how it argues, whichever side it takes, "
+                "and the reference text is its passage."
+            ),
             "title": _("Optional. Shown in lists."),
             "set_aside_length": _(
                 "Answers this short get no machine score and stay out of the statistics. "
@@ -112,7 +119,7 @@ class PromptForm(DocumentForm, forms.ModelForm):
         super().__init__(exam, *args, **kwargs)
         reference: Any = self.fields["reference"]
         reference.queryset, reference.empty_label = exam.references.defer("text"), _("No reference text")
-        first_answer = "".join(self.instance.model_answers[:1])
+        first_answer = "" if self.instance.is_opinion else "".join(self.instance.model_answers[:1])
         self.default_points = sentences(first_answer)
         if len(self.default_points) > MOST_ITEMS:  # Sent back as they are, they would be refused.
             self.default_points = []

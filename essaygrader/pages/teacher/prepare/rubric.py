@@ -9,6 +9,7 @@ from django.utils.translation import gettext
 from django.views.decorators.http import require_http_methods
 
 from essaygrader.exams.models import Exam, Prompt
+from essaygrader.exams.rubric import opinion_axes
 from essaygrader.marking.rubric_changes import change_rubric
 from essaygrader.pages.lookups import teachers_exam, teachers_prompt
 from essaygrader.pages.request import Request
@@ -30,15 +31,15 @@ def prompt_rubric(request: Request, prompt_id: int) -> HttpResponse:
 
 def _edit(request: Request, exam: Exam, prompt: Prompt | None) -> HttpResponse:
     reverts = prompt is not None and "revert" in request.POST
-    form = rubric_form(
-        prompt.rubric if prompt else exam.axes, request.POST if request.method == "POST" and not reverts else None
-    )
+    template = opinion_axes() if "for_opinions" in request.POST else None
+    is_typed = request.method == "POST" and not (reverts or template)
+    form = rubric_form(prompt.rubric if prompt else exam.axes, request.POST if is_typed else None)
     refuse_if_stale(request, form)
     layout = "teacher/prompt_page.html" if prompt else "teacher/exam_page.html"
     context = {"exam": exam, "prompt": prompt, "form": form, "layout": layout}
-    if "go_back" in request.POST or not (reverts or form.is_valid()):
+    if "go_back" in request.POST or not (reverts or template or form.is_valid()):
         return render(request, "teacher/prepare/rubric.html", context)
-    axes = None if reverts else form.axes
+    axes = None if reverts else template or form.axes
     change = partial(change_rubric, exam, prompt, axes, request.user)
     if asking := change_or_ask(request, exam, change, gettext("Marking has begun. Change the rubric?")):
         return asking

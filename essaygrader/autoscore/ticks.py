@@ -53,7 +53,9 @@ def _tick(point: KeyPoint, verdict: Coverage, by_verdict: Sequence[float]) -> Ma
     chances: dict[int, float] = {}
     for each, chance in zip(Coverage, by_verdict, strict=False):
         chances[_on_scale(point, each)] = chances.get(_on_scale(point, each), 0) + chance
-    tick = max(chances, key=chances.__getitem__) if chances else _on_scale(point, verdict)
+    # Words alone say "partly" whenever they cannot tell, and a person seldom does.
+    by_words = Tick.STATED if verdict is Coverage.COVERED else Tick.ABSENT
+    tick = max(chances, key=chances.__getitem__) if chances else int(by_words)
     return MachineTick(tick, chances, verdict is Coverage.WRONG and not tick)
 
 

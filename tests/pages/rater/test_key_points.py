@@ -154,3 +154,8 @@ def test_without_partial_credit_the_tick_is_the_likelier_of_all_and_nothing():
     points = [KeyPoint("all", ""), KeyPoint("some", "", partial=0.5)]
     ticks = machine_ticks(points, ["partly"] * 2, [(0.15, 0.6, 0.2, 0.05)] * 2)
     assert [(each.tick, each.is_unsure) for each in ticks.values()] == [(0, False), (1, True)]
+
+
+def test_words_alone_never_fill_in_partly():
+    [tick] = machine_ticks([KeyPoint("some", "", partial=0.5)], ["partly"], ()).values()
+    assert (tick.tick, tick.is_unsure) == (0, True)

@@ -10,6 +10,7 @@ from zipfile import BadZipFile
 
 import numpy as np
 
+from scoring.models.research import import_gensim
 from scoring.types import ResourceError
 
 MOST_TOPICS = 200
@@ -63,10 +64,9 @@ class Lsi:
 
     @staticmethod
     def fit(bags: Bags, topics: int) -> Arrays:
-        from gensim.models import LsiModel
-
         names = dict(enumerate(bags.vocabulary.words))
-        svd = LsiModel(bags, min(topics, MOST_TOPICS), names, chunksize=5_000, random_seed=SEED).projection
+        models = import_gensim().models
+        svd = models.LsiModel(bags, min(topics, MOST_TOPICS), names, chunksize=5_000, random_seed=SEED).projection
         # Equation 11 divides by the singular values. gensim's own `model[bag]` does not.
         return {"lsi_projection": (svd.u[:, : len(svd.s)] / svd.s).astype(np.float32)}
 
@@ -79,18 +79,14 @@ class Lda:
     """Equations 15-16 and appendix A.1: tf-idf stands in for counts, and both priors are learnt."""
 
     def __init__(self, vocabulary: Vocabulary, arrays: Arrays) -> None:
-        from gensim.models import LdaModel
-
         self._vocabulary = vocabulary
         # Inference reads only these two arrays, so the rest of the model is a stand-in of one word.
-        self._model = LdaModel(num_topics=len(arrays["lda_alpha"]), id2word={0: ""})
+        self._model = import_gensim().models.LdaModel(num_topics=len(arrays["lda_alpha"]), id2word={0: ""})
         self._model.alpha, self._model.expElogbeta = arrays["lda_alpha"], arrays["lda_topics"]
 
     @staticmethod
     def fit(bags: Bags, topics: int) -> Arrays:
-        from gensim.models import LdaModel
-
-        model = LdaModel(
+        model = import_gensim().models.LdaModel(
             bags,
             min(topics, MOST_TOPICS),
             dict(enumerate(bags.vocabulary.words)),

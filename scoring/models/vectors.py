@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from scoring.models.loading import Loaded
+from scoring.models.research import import_gensim
 from scoring.types import ResourceError
 
 # Training on one thread is repeatable, but would take days on a whole Wikipedia.
@@ -25,10 +26,9 @@ def read_vectors(path: Path | str) -> Any:
 
 @lru_cache(maxsize=1)
 def _remembered(path: Path, modified: int) -> Any:
-    from gensim.models import KeyedVectors
-
+    models = import_gensim().models
     try:
-        return KeyedVectors.load_word2vec_format(str(path), binary=".bin" in map(str.lower, path.suffixes))
+        return models.KeyedVectors.load_word2vec_format(str(path), binary=".bin" in map(str.lower, path.suffixes))
     except (OSError, ValueError, EOFError) as error:
         raise ResourceError(
             f"{path} is not in word2vec format: text, or binary with .bin in its name, "
@@ -38,9 +38,7 @@ def _remembered(path: Path, modified: int) -> Any:
 
 def train_vectors(documents: Iterable[Sequence[str]], words: int, fewest_uses: int, epochs: int, path: Path) -> None:
     """Skip-gram in 300 dimensions, as the paper's nwjc2vec. `documents` is read once, and again for each epoch."""
-    from gensim.models import Word2Vec
-
-    model = Word2Vec(
+    model = import_gensim().models.Word2Vec(
         documents,
         vector_size=300,
         sg=1,

@@ -6,8 +6,9 @@ ENV PATH=/opt/essaygrader/bin:$PATH
 WORKDIR /source
 COPY requirements.txt .
 # PyPI's torch for Linux brings gigabytes of CUDA libraries, so the CPU build goes in first.
-RUN pip install --index-url https://download.pytorch.org/whl/cpu "$(grep '^torch==' requirements.txt)" \
-    && pip install -r requirements.txt
+RUN pip install --no-deps --index-url https://download.pytorch.org/whl/cpu "$(grep -o '^torch[<>=][^ ]*' requirements.txt)" \
+    || echo "PyTorch's CPU build could not be fetched, so the usual one is taken: about 3 GB to download."
+RUN pip install --prefer-binary -r requirements.txt
 COPY . .
 RUN pip install --no-deps .
 

@@ -6,6 +6,11 @@ x-service: &service
   logging:
     driver: local
 
+# Docker hands a campus proxy's address to every container, and the proxy cannot reach what runs in here.
+x-direct: &direct
+  NO_PROXY: web,localhost,127.0.0.1,${DIRECT_HOSTS:-}
+  no_proxy: web,localhost,127.0.0.1,${DIRECT_HOSTS:-}
+
 x-essaygrader: &essaygrader
   <<: *service
   build:
@@ -22,6 +27,7 @@ x-essaygrader: &essaygrader
     ESSAYGRADER_PROXY: "*" # Port 8000 is not published, so visitors come only through the proxy.
     DATABASE_URL: postgresql://essaygrader:${POSTGRES_PASSWORD:?Set it in docker/.env}@postgres/essaygrader
     REDIS_URL: redis://redis
+    <<: *direct
   volumes:
     - data:/data
     - models:/models
@@ -43,16 +49,20 @@ services:
     <<: *service
     image: caddy:2.11-alpine
     ports: ["80:80", "443:443"]
+    # A browser names no host when it asks for an IP address, so Caddy then answers as the first.
+    command: [sh, -c, 'FIRST_HOST=$${ESSAYGRADER_HOSTS%%[ ,]*} exec caddy run --config /etc/caddy/Caddyfile']
     environment:
       ESSAYGRADER_HOSTS: ${ESSAYGRADER_HOSTS}
       PROXY_TLS: ${PROXY_TLS:-}
+      <<: *direct
     volumes:
       - ./Caddyfile:/etc/caddy/Caddyfile:ro
       - ./certificates:/certificates:ro
       - proxy:/data
     depends_on: [web]
     healthcheck:
-      test: [CMD, wget, -q, --spider, "http://127.0.0.1:2020"]
+      # This wget does not read no_proxy.
+      test: [CMD, wget, -q, -Y, "off", --spider, "http://127.0.0.1:2020"]
 
   web:
     <<: *essaygrader

@@ -16,6 +16,7 @@ from essaygrader.privacy import causes
 
 LOCK_SECONDS = 5
 LEAST_FREE_BYTES = 2**20
+LOW_BYTES = 500 * 2**20
 
 
 def limit_waits(idle_seconds: int) -> None:

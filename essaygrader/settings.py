@@ -131,6 +131,10 @@ else:
         }
     }
 
+DAILY_BACKUPS = int(os.environ.get("ESSAYGRADER_DAILY_BACKUPS") or 7)
+if DAILY_BACKUPS < 0:
+    raise ImproperlyConfigured("ESSAYGRADER_DAILY_BACKUPS is how many to keep, or 0 for none.")
+
 REDIS_URL = verifying(os.environ.get("REDIS_URL", ""))
 if REDIS_URL and not REDIS_URL.startswith(("redis://", "rediss://")):
     raise ImproperlyConfigured("REDIS_URL must begin with redis:// or rediss://.")

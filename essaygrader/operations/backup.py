@@ -14,6 +14,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import IO, Any
 
+from django.conf import settings
 from django.utils import timezone
 
 from essaygrader import __version__
@@ -22,9 +23,15 @@ from essaygrader.exams.models import Essay, Exam
 from essaygrader.operations.tables import Schema, columns, last_ids, one_moment
 
 FORMAT = "essaygrader backup 1"
+UNFINISHED = ".unfinished-"
 ROWS_AT_ONCE = 200
 LONGEST_HEADER = 2**20
 UNREADABLE = (OSError, EOFError, zlib.error, ValueError, LookupError, TypeError, RecursionError)
+
+
+def backups_folder() -> Path:
+    """Where the backups go that no one asks for."""
+    return settings.DATA / "backups"
 
 
 def backup_name() -> str:
@@ -33,7 +40,7 @@ def backup_name() -> str:
 
 def save_backup(path: Path) -> None:
     """The file appears whole or not at all."""
-    with TemporaryDirectory(dir=path.parent) as folder:
+    with TemporaryDirectory(prefix=f"{UNFINISHED}{path.name[:20]}-", dir=path.parent) as folder:
         partial = Path(folder) / path.name
         partial.touch(mode=0o600)
         with partial.open("wb") as file:

@@ -10,7 +10,7 @@ from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
 from filelock import FileLock
 
-from essaygrader.operations.backup import backup_name, save_backup
+from essaygrader.operations.backup import backup_name, backups_folder, save_backup
 from essaygrader.operations.migrating import changing_tables, migrate
 from essaygrader.operations.models import Backup
 from scoring import InputError
@@ -28,7 +28,7 @@ def upgrade_database() -> None:
             return
         is_in_use = _has_accounts()
         if is_in_use:
-            path = settings.DATA / "backups" / backup_name()
+            path = backups_folder() / backup_name()
             path.parent.mkdir(mode=0o700, exist_ok=True)
             save_backup(path)
             click.echo(f"Upgrading the database. A backup is in {path}", err=True)

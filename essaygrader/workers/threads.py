@@ -38,9 +38,9 @@ def working(queues: Sequence[str]) -> Iterator[list[Thread]]:
         for thread in threads.values():
             thread.start()
         if queues:
-            _repeat(pulse.beat, PULSE_SECONDS)
+            repeat(pulse.beat, PULSE_SECONDS)
         if Queue.QUICK in queues:
-            _repeat(Housekeeper().tidy, TIDY_SECONDS)
+            repeat(Housekeeper().tidy, TIDY_SECONDS)
         yield list(threads.values())
     except KeyboardInterrupt:
         pass
@@ -57,7 +57,7 @@ def working(queues: Sequence[str]) -> Iterator[list[Thread]]:
     os._exit(status)  # A thread inside torch can be neither interrupted nor safely left to the interpreter's exit.
 
 
-def _repeat(chore: Callable[[], None], seconds: float) -> None:
+def repeat(chore: Callable[[], None], seconds: float) -> None:
     """In a thread of its own, which outlives every failure: a worker without a pulse would lose all its jobs."""
 
     def run() -> None:

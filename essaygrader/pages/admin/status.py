@@ -9,15 +9,15 @@ from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
 from essaygrader import __version__
-from essaygrader.database import free_bytes
+from essaygrader.database import LOW_BYTES, free_bytes
 from essaygrader.jobs.models import Job, Worker
-from essaygrader.operations.backup import backup_name, write_backup
+from essaygrader.operations.backup import backup_name, backups_folder, write_backup
+from essaygrader.operations.daily import daily_backups
 from essaygrader.operations.health import broker_answers, queue_states
 from essaygrader.operations.models import Backup, note_backup
 from essaygrader.pages.request import Request, require_admin
 
 FAILURES_SHOWN = 20
-LOW_BYTES = 500 * 2**20
 
 
 @require_safe
@@ -37,6 +37,9 @@ def status(request: Request) -> HttpResponse:
         "failed_count": failed.count(),
         "failed": failed.select_related("prompt__exam").order_by("-finished_at")[:FAILURES_SHOWN],
         "backup": Backup.objects.order_by("made_at").last(),
+        "daily_kept": settings.DAILY_BACKUPS,
+        "last_daily": max(daily_backups(), default=None),
+        "backups_folder": backups_folder(),
     }
     return render(request, "admin/status.html", context)
 

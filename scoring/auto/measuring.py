@@ -19,6 +19,7 @@ from scoring.auto.wording import nearest_model, wording_signals
 from scoring.auto.writing import find_slips, writing_signals, wrong_words
 from scoring.models import encoder, judge
 from scoring.models.cache import digest, remembered_bytes
+from scoring.models.loading import fetch
 from scoring.types import Measurement, Options, Progress, Prompt, Span
 
 
@@ -36,6 +37,7 @@ class Measurer:
 
     def __init__(self, key: Key, options: Options, progress: Progress) -> None:
         encoding, judging = chosen_models(key.prompt, options)
+        fetch([encoding, judging], progress)
         self._key = key
         self._encoder = encoder.Encoder(encoding, options.cache, progress) if encoding else None
         self._judge = judge.Judge(judging, options.precision, options.cache, progress) if judging else None

@@ -1,6 +1,7 @@
 """Linear layers in the lowest precision that this CPU multiplies quickly."""
 
 from collections.abc import Callable
+from functools import cache
 
 import scipy.linalg
 import torch
@@ -10,6 +11,7 @@ Linear = Callable[[Tensor], Tensor]
 """Takes and gives float32, a row for each token."""
 
 BLOCK = 64
+MOST_ERROR = 0.03  # Rounding to these levels alone gives about half of it.
 _SIGNS = torch.randint(2, (BLOCK, 1), generator=torch.Generator().manual_seed(0)) * 2 - 1
 _ROTATION = torch.tensor(scipy.linalg.hadamard(BLOCK) / BLOCK**0.5, dtype=torch.float32) * _SIGNS
 
@@ -54,6 +56,19 @@ def _rotated(rows: Tensor) -> Tensor:
 PRECISIONS = {"float32": float32, "bfloat16": bfloat16, "int8": int8}
 
 
+@cache
 def fastest_precision() -> str:
     has_int8 = torch.backends.mkldnn.is_available() and torch.backends.cpu.get_cpu_capability() in ("AVX2", "AVX512")
-    return "int8" if has_int8 else "float32"
+    return "int8" if has_int8 and _int8_works() else "float32"
+
+
+def _int8_works() -> bool:
+    """Its operators are private to torch, so another version may lack them, or read their arguments differently."""
+    draw = torch.Generator().manual_seed(0)
+    weight, rows = torch.randn(2, 2 * BLOCK, 4 * BLOCK, generator=draw)
+    bias = torch.randn(len(weight), generator=draw)
+    expected = float32(weight, bias)(rows)
+    try:
+        return bool((int8(weight, bias)(rows) - expected).norm() < MOST_ERROR * expected.norm())
+    except (AttributeError, RuntimeError, TypeError):
+        return False

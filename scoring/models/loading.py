@@ -2,13 +2,14 @@
 
 import os
 import threading
-from collections.abc import Callable
+from collections.abc import Iterable
 from dataclasses import dataclass
 from fnmatch import fnmatch
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
+from scoring.models.downloading import HubFile, describe, download
 from scoring.types import Progress, ResourceError
 
 # The hub's client reads these once, when it is imported.
@@ -108,17 +109,30 @@ def locate(model: Path | str, progress: Progress) -> Path:
     if isinstance(model, Path) or not _is_hub_name(model):
         raise ResourceError(f"The model folder {folder} does not exist.")
 
-    from huggingface_hub import try_to_load_from_cache
+    fetch([model], progress)
+    if found := _cached(model):
+        return found
+    raise ResourceError(f"The model {model} was downloaded, but is not in the cache.")
 
-    config = try_to_load_from_cache(model, "config.json", revision=REVISIONS.get(model))
-    if isinstance(config, str) and not _lacking(Path(config).parent):
-        return Path(config).parent
+
+def fetch(models: Iterable[Path | str | None], progress: Progress) -> None:
+    """Download those that are hub names and not yet on disk, as one job, so that its progress only goes forward."""
+    names = [each for each in models if isinstance(each, str) and not Path(each).expanduser().is_dir()]
+    if not (missing := [name for name in dict.fromkeys(names) if _is_hub_name(name) and not _cached(name)]):
+        return
     try:
-        return _download(model, progress)
+        download([file for name in missing for file in _files_of(name)], progress)
     except ResourceError:
         raise
     except Exception as error:  # The hub's client lets through the errors of its HTTP library.
-        raise ResourceError(f"The model {model} cannot be downloaded: {_reason(error)}") from error
+        raise ResourceError(f"The model {' or '.join(missing)} cannot be downloaded: {_reason(error)}") from error
+
+
+def _cached(model: str) -> Path | None:
+    from huggingface_hub import try_to_load_from_cache
+
+    config = try_to_load_from_cache(model, "config.json", revision=REVISIONS.get(model))
+    return Path(config).parent if isinstance(config, str) and not _lacking(Path(config).parent) else None
 
 
 def _is_hub_name(name: str) -> bool:
@@ -143,39 +157,15 @@ def _lacking_among(names: list[str]) -> str | None:
     return None
 
 
-def _download(model: str, progress: Progress) -> Path:
-    from huggingface_hub import HfApi, get_hf_file_metadata, hf_hub_download, hf_hub_url
+def _files_of(model: str) -> list[HubFile]:
+    from huggingface_hub import HfApi
 
     revision = REVISIONS.get(model)
     files = HfApi().model_info(model, revision=revision, timeout=30).siblings
     offered = [file.rfilename for file in files if "/" not in file.rfilename]
     if lacking := _lacking_among(offered):
         raise ResourceError(f"The model {model} cannot be used: it lacks {lacking}.")
-    names = [name for pattern in WANTED for name in offered if fnmatch(name, pattern)]
-    sizes = [get_hf_file_metadata(hf_hub_url(model, name, revision=revision)).size or 0 for name in names]
-    total, done = sum(sizes), 0
-    progress("download", 0, total)
-    for name, size in zip(names, sizes, strict=True):
-        bar = _bar(lambda received: progress("download", min(done + received, total), total))  # noqa: B023
-        path = hf_hub_download(model, name, revision=revision, tqdm_class=bar)
-        done += size
-        progress("download", done, total)
-    return Path(path).parent
-
-
-def _bar(report: Callable[[int], None]) -> type:
-    """A progress bar that draws nothing, and reports the bytes received so far."""
-    from tqdm import tqdm
-
-    class Bar(tqdm):
-        def __init__(self, *args: Any, **kwargs: Any) -> None:
-            super().__init__(disable=True, initial=kwargs.get("initial", 0), total=kwargs.get("total"))
-
-        def update(self, n: float | None = 1) -> None:
-            self.n += n or 0
-            report(int(self.n))
-
-    return Bar
+    return describe(model, revision, [name for pattern in WANTED for name in offered if fnmatch(name, pattern)])
 
 
 def _reason(error: Exception) -> str:

@@ -1,25 +1,71 @@
 """The wheel works on its own, away from the checkout."""
 
+import ast
 import os
 import subprocess
 import sys
+from importlib.metadata import distributions, packages_distributions
 from urllib.request import urlopen
 
 import pytest
 from django.conf import settings
+from packaging.requirements import Requirement
+from packaging.utils import canonicalize_name
 
+from tests.programs import require_program
 from tests.services import free_port
 
 pytestmark = pytest.mark.processes
 
 
 @pytest.fixture(scope="module")
-def installed(tmp_path_factory):
-    """How to run the command that installing the wheel gives."""
+def repository(tmp_path_factory):
+    """What a clone would hold if everything here were committed, so without the files that git ignores."""
+    git, folder = require_program("git"), tmp_path_factory.mktemp("repository")
+    subprocess.run([git, "init", "-q", folder], check=True)
+    here = [git, "--git-dir", folder / ".git", "--work-tree", ".", "-c", "user.name=test", "-c", "user.email=test@test"]
+    subprocess.run([*here, "add", "--", ".", ":!.venv", ":!tests", ":!docs"], cwd=settings.ASSETS, check=True)
+    subprocess.run([*here, "commit", "-qm", "All", "--no-gpg-sign"], cwd=settings.ASSETS, check=True)
+    return folder
+
+
+@pytest.fixture(scope="module")
+def installed(repository, tmp_path_factory):
+    """Where pip has put the wheel that it builds from a git URL."""
     target = tmp_path_factory.mktemp("site-packages")
-    pip = [sys.executable, "-m", "pip", "install", "--no-deps", "--target", target, settings.ASSETS]
-    subprocess.run(pip, check=True, capture_output=True)
+    pip = [sys.executable, "-m", "pip", "install", "--no-deps", "--no-compile", "--target", target]
+    subprocess.run([*pip, f"git+{repository.as_uri()}"], check=True, capture_output=True)
     return target
+
+
+def test_it_holds_every_file_of_the_packages(installed):
+    """The judge's adapters, weights, word lists, templates, scripts and the compiled Japanese among them."""
+    places = {"essaygrader": ".", "scoring": ".", "templates": "essaygrader", "static": "essaygrader"}
+    files = {
+        path: installed / place / path.relative_to(settings.ASSETS)
+        for folder, place in places.items()
+        for path in (settings.ASSETS / folder).rglob("*")
+        if path.is_file() and "__pycache__" not in path.parts and not path.name.startswith(".")
+    }
+    assert {".safetensors", ".mo", ".html"} <= {path.suffix for path in files}
+    assert [path for path, copy in files.items() if not copy.exists() or copy.read_bytes() != path.read_bytes()] == []
+
+
+def test_it_declares_every_library_that_it_imports(installed):
+    """The tests' own libraries are installed beside it here, and would hide a gap."""
+    [about] = distributions(path=[str(installed)])
+    declared = {canonicalize_name(Requirement(each).name) for each in about.requires}
+    imported = {
+        (node.module if isinstance(node, ast.ImportFrom) else alias.name).partition(".")[0]
+        for path in installed.rglob("*.py")
+        for node in ast.walk(ast.parse(path.read_bytes()))
+        if isinstance(node, ast.Import) or (isinstance(node, ast.ImportFrom) and not node.level)
+        for alias in node.names
+    } - {*sys.stdlib_module_names, "essaygrader", "scoring"}
+    providers = packages_distributions()
+    assert {
+        name for name in imported if declared.isdisjoint(map(canonicalize_name, providers.get(name, [name])))
+    } == set()
 
 
 def start(installed, folder, *arguments):

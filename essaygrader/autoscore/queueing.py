@@ -1,6 +1,6 @@
 """Asking for scoring to be done."""
 
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 from django.db import transaction
 from django.db.models import Exists, F, OuterRef, Q
@@ -11,9 +11,11 @@ from essaygrader.autoscore.models import ScoreSheet, Trial
 from essaygrader.autoscore.scores import is_outdated
 from essaygrader.exams.locking import changing
 from essaygrader.exams.models import Prompt
-from essaygrader.jobs.models import Job, Queue, enqueue
+from essaygrader.jobs.models import Job, JobQuerySet, Queue, enqueue
 
 GATHERING = timedelta(seconds=20)
+REST_PER_WORK = 9
+LONGEST_REST = timedelta(seconds=10)
 
 
 def scoring_job(kind: Job.Kind, queue: Queue, prompt: Prompt, method: str, **more: object) -> Job:
@@ -27,9 +29,34 @@ def request_scoring(prompt: Prompt, method: str | None = None) -> None:
 
 def request_scoring_soon(prompt: Prompt) -> None:
     """For changes that come in crowds, so that they share one scoring. Call it inside `changing`."""
-    if not prompt.jobs.queued().filter(kind=Job.Kind.SCORE_CLASS, method=prompt.method).exists():
-        due_at = timezone.now() + GATHERING
-        enqueue([scoring_job(Job.Kind.SCORE_CLASS, Queue.QUICK, prompt, prompt.method, due_at=due_at)])
+    if not _scorings(prompt).queued().exists():
+        _request_at(prompt, timezone.now() + GATHERING)
+
+
+def request_learning(prompt: Prompt) -> None:
+    """For a new mark. Call it inside `changing`.
+
+    One mark is learnt from at once. Under a stream of them the class rests between scorings, which would else follow
+    one another without a pause, and take from raters the time that they are waiting for.
+    """
+    if _scorings(prompt).queued().exists():
+        return
+    now = timezone.now()
+    recent = _scorings(prompt).filter(started_at__isnull=False).order_by("-pk").values_list("started_at", "finished_at")
+    # The latest may be running still. The quicker of two is not the one that measured the class or loaded a dictionary.
+    runs = list(recent[:2])
+    work = min((end - start for start, end in runs if end), default=timedelta())
+    rested_from = runs[0][1] or now if runs else now
+    due_at = rested_from + min(REST_PER_WORK * work, LONGEST_REST)
+    _request_at(prompt, due_at if due_at > now else None)
+
+
+def _scorings(prompt: Prompt) -> JobQuerySet:
+    return Job.objects.filter(prompt=prompt, kind=Job.Kind.SCORE_CLASS, method=prompt.method)
+
+
+def _request_at(prompt: Prompt, due_at: datetime | None) -> None:
+    enqueue([scoring_job(Job.Kind.SCORE_CLASS, Queue.QUICK, prompt, prompt.method, due_at=due_at)])
 
 
 def score_when_measured(prompt: Prompt, method: str) -> None:

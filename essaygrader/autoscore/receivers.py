@@ -7,16 +7,18 @@ from django.db.models.signals import post_delete
 from django.dispatch import receiver
 
 from essaygrader.autoscore.inputs import cache_name
-from essaygrader.autoscore.queueing import request_scoring, request_scoring_soon
+from essaygrader.autoscore.queueing import request_learning, request_scoring, request_scoring_soon
 from essaygrader.environment import cache_folder
 from essaygrader.exams.models import Exam, Prompt
 from essaygrader.exams.signals import prompt_changed
 
 
 @receiver(prompt_changed)
-def rescore(prompt: Prompt, more_may_follow: bool = False, **kwargs: Any) -> None:
+def rescore(prompt: Prompt, more_may_follow: bool = False, marks: bool = False, **kwargs: Any) -> None:
     if more_may_follow:
         request_scoring_soon(prompt)
+    elif marks:
+        request_learning(prompt)
     else:
         request_scoring(prompt)
 

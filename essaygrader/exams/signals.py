@@ -10,7 +10,8 @@ from essaygrader.exams.models import Prompt
 prompt_changed = Signal()
 """A prompt's essays, references or marks changed. Sent with `prompt`, and `essays=True` if its essays did.
 
-`more_may_follow=True` says that it is one of many small changes, such as a class handing in.
+`more_may_follow=True` says that it is one of many small changes, such as a class handing in. `marks=True` says
+that nothing but raters' marks changed.
 """
 
 

@@ -9,7 +9,7 @@ from django.utils import timezone
 from essaygrader.errors import still_there
 from essaygrader.exams.locking import changing
 from essaygrader.exams.rubric import Scores
-from essaygrader.marking.marks import NewMark, confirm_marks, fitting, is_complete
+from essaygrader.marking.marks import NewMark, fitting, is_complete, store_marks
 from essaygrader.marking.models import Assignment
 from essaygrader.marking.points import departures
 
@@ -61,7 +61,11 @@ def note_shown(*showings: Showing) -> None:
         offered = seat.offered | {key: tick for key, tick in ticks.items() if key not in seat.work["scores"]}
         seat.offered = {key: tick for key, tick in offered.items() if tick is not None}
         changed += [seat] * (before != (seat.opened_at, seat.assisted, seat.offered))
-    Assignment.objects.bulk_update(changed, ["opened_at", "assisted", "offered"])
+    fields = ["opened_at", "assisted", "offered"]
+    if len(changed) == 1:  # After every mark, where building the statement for many would cost more than running it.
+        Assignment.objects.filter(pk=changed[0].pk).update(**{name: getattr(changed[0], name) for name in fields})
+    else:
+        Assignment.objects.bulk_update(changed, fields)
 
 
 def starting_scores(seat: Assignment) -> Scores:
@@ -91,7 +95,7 @@ def save_work(assignment: Assignment, save: Save, beside_suggestion: bool = Fals
             raise SavedElsewhereError(assignment)
         if save.intent is Intent.CONFIRM:
             assignment.assisted |= beside_suggestion and assignment.scores not in (None, scores)
-            confirm_marks(prompt, [NewMark(assignment, **work)], assignment.rater)
+            store_marks(prompt, [NewMark(assignment, **work)], assignment.rater)
         else:
             assignment.draft = None if work == assignment.confirmed_work else work
             assignment.is_held |= save.intent is Intent.HOLD

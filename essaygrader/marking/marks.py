@@ -61,37 +61,41 @@ def save_seats(assignments: Sequence[Assignment]) -> None:
 def confirm_marks(prompt: Prompt, marks: Sequence[NewMark], actor: User) -> None:
     """Make these the raters' marks, and keep each change as a revision and in the history."""
     with changing(prompt.exam_id):
-        prompt = Prompt.objects.select_related("exam").get(pk=prompt.pk)  # As it is now, under the lock.
-        seats = [mark.assignment for mark in marks]
-        raters = User.objects.in_bulk({seat.rater_id for seat in seats} - {actor.pk}) | {actor.pk: actor}
-        seen, shelved = Seen(prompt, raters), _take_off_shelf(prompt, seats)
-        revisions, events = [], []
-        for seat, scores, comment, feedback, remarks in marks:
-            essay, earlier = seat.essay, seat.scores and seat.confirmed_work
-            essay.prompt = prompt
-            scores = departures(scores, essay.presets)
-            require_complete(prompt.axes, scores)
-            if scores != (seat.scores or shelved.get((seat.essay_id, seat.rater_id))):
-                seat.assisted |= (seat.rater_id, essay.pk) in seen.machine
-                seat.saw_marks |= (seat.rater_id, essay.pk) in seen.marks
-            seat.scores, seat.comment, seat.feedback, seat.remarks = scores, comment, feedback, list(remarks)
-            if (work := seat.confirmed_work) != earlier:
-                seat.rater_name = str(raters[seat.rater_id])
-                facts: dict[str, Any] = {"assisted": seat.assisted, "saw_marks": seat.saw_marks}
-                revisions.append(MarkRevision(essay=essay, rater_id=seat.rater_id, **work, **facts))
-                on_behalf_of = "" if seat.rater_id == actor.pk else seat.rater_name
-                before = earlier and on_record(prompt.axes, **earlier)
-                after = on_record(prompt.axes, **work, rater=on_behalf_of, **facts)
-                events.append(essay_event(essay, actor, Action.RATED, before, after))
-            seat.essay_revision, seat.draft, seat.is_held = essay.revision, None, False
-            seat.revision += 1
-        save_seats(seats)
-        MarkRevision.objects.bulk_create(revisions)
-        Event.objects.bulk_create(events)
-        if any(seat.seat == 2 for seat in seats):
-            seat_first_readers_first(prompt)
-        if revisions:
-            prompt_changed.send(Prompt, prompt=prompt)
+        store_marks(Prompt.objects.select_related("exam").get(pk=prompt.pk), marks, actor)
+
+
+def store_marks(prompt: Prompt, marks: Sequence[NewMark], actor: User) -> None:
+    """The same, for a caller inside `changing` who has fetched the prompt there."""
+    seats = [mark.assignment for mark in marks]
+    raters = User.objects.in_bulk({seat.rater_id for seat in seats} - {actor.pk}) | {actor.pk: actor}
+    seen, shelved = Seen(prompt, raters), _take_off_shelf(prompt, seats)
+    revisions, events = [], []
+    for seat, scores, comment, feedback, remarks in marks:
+        essay, earlier = seat.essay, seat.scores and seat.confirmed_work
+        essay.prompt = prompt
+        scores = departures(scores, essay.presets)
+        require_complete(prompt.axes, scores)
+        if scores != (seat.scores or shelved.get((seat.essay_id, seat.rater_id))):
+            seat.assisted |= (seat.rater_id, essay.pk) in seen.machine
+            seat.saw_marks |= (seat.rater_id, essay.pk) in seen.marks
+        seat.scores, seat.comment, seat.feedback, seat.remarks = scores, comment, feedback, list(remarks)
+        if (work := seat.confirmed_work) != earlier:
+            seat.rater_name = str(raters[seat.rater_id])
+            facts: dict[str, Any] = {"assisted": seat.assisted, "saw_marks": seat.saw_marks}
+            revisions.append(MarkRevision(essay=essay, rater_id=seat.rater_id, **work, **facts))
+            on_behalf_of = "" if seat.rater_id == actor.pk else seat.rater_name
+            before = earlier and on_record(prompt.axes, **earlier)
+            after = on_record(prompt.axes, **work, rater=on_behalf_of, **facts)
+            events.append(essay_event(essay, actor, Action.RATED, before, after))
+        seat.essay_revision, seat.draft, seat.is_held = essay.revision, None, False
+        seat.revision += 1
+    save_seats(seats)
+    MarkRevision.objects.bulk_create(revisions)
+    Event.objects.bulk_create(events)
+    if any(seat.seat == 2 for seat in seats):
+        seat_first_readers_first(prompt)
+    if revisions:
+        prompt_changed.send(Prompt, prompt=prompt, marks=True)
 
 
 def seat_first_readers_first(prompt: Prompt) -> None:

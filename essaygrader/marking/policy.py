@@ -3,7 +3,7 @@
 A person has roles in an exam, each role has rights, and the predicates say what those rights show of one essay.
 """
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from enum import Enum, auto
 from functools import reduce
@@ -51,8 +51,8 @@ RIGHTS = {
 }
 
 
-def _exams_by_role(user: User) -> dict[ExamRole, Q]:
-    """For each role that this account can have, the exams in which it does. An admin stands in for every owner."""
+def _exams_by_role(user: User, roles: Collection[ExamRole] = tuple(ExamRole)) -> dict[ExamRole, Q]:
+    """For each of these roles that the account can have, the exams in which it does. An admin is every owner."""
     if not user.is_active:
         return {}
 
@@ -62,21 +62,22 @@ def _exams_by_role(user: User) -> dict[ExamRole, Q]:
     def with_duty(**duty: bool) -> Q:
         return Q(pk__in=Rater.objects.filter(user=user, **duty).values("exam"))
 
+    # Building a subquery costs more than running it, so only those that are asked for are built.
     found = {
-        ExamRole.ASSISTANT: as_member(Member.Role.ASSISTANT),
-        ExamRole.RATER: with_duty(marks_essays=True),
-        ExamRole.THIRD_READER: with_duty(settles_disputes=True),
-        ExamRole.OBSERVER: as_member(Member.Role.OBSERVER),
+        ExamRole.ASSISTANT: lambda: as_member(Member.Role.ASSISTANT),
+        ExamRole.RATER: lambda: with_duty(marks_essays=True),
+        ExamRole.THIRD_READER: lambda: with_duty(settles_disputes=True),
+        ExamRole.OBSERVER: lambda: as_member(Member.Role.OBSERVER),
     }
     if user.can_set_exams:
-        found[ExamRole.OWNER] = Q(pk__isnull=False) if user.is_admin else as_member(Member.Role.OWNER)
-        found[ExamRole.CO_TEACHER] = as_member(Member.Role.CO_TEACHER)
-    return found
+        found[ExamRole.OWNER] = lambda: Q(pk__isnull=False) if user.is_admin else as_member(Member.Role.OWNER)
+        found[ExamRole.CO_TEACHER] = lambda: as_member(Member.Role.CO_TEACHER)
+    return {role: exams() for role, exams in found.items() if role in roles}
 
 
 def exams_where(user: User, *rights: Right) -> QuerySet[Exam]:
     """The exams in which the user has any of these rights."""
-    granting = [exams for role, exams in _exams_by_role(user).items() if RIGHTS[role].intersection(rights)]
+    granting = _exams_by_role(user, [role for role in ExamRole if RIGHTS[role].intersection(rights)]).values()
     return Exam.objects.filter(reduce(or_, granting)) if granting else Exam.objects.none()
 
 

@@ -72,7 +72,7 @@ def settle(prompt: Prompt, key: str, ticks: Mapping[Shown, int], rater: User) ->
                 drafted.append(seat)
         Assignment.objects.bulk_update(drafted, ["draft", "settled", "revision"])
         confirm_marks(prompt, amended, rater)
-        prompt_changed.send(Prompt, prompt=prompt)
+        prompt_changed.send(Prompt, prompt=prompt, marks=True)
     return len(ticks) - len(seats)
 
 

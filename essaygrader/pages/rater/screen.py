@@ -13,6 +13,7 @@ from django.urls import reverse
 from django.utils.translation import gettext
 from django.views.decorators.http import require_POST, require_safe
 
+from essaygrader.errors import still_there
 from essaygrader.exams.models import Essay, Exam, Prompt
 from essaygrader.marking import piles
 from essaygrader.marking.anchors import anchors_for
@@ -27,7 +28,7 @@ from essaygrader.marking.drafts import (
     starting_scores,
 )
 from essaygrader.marking.marks import fitting, is_complete
-from essaygrader.marking.models import Assignment, Decision
+from essaygrader.marking.models import Assignment, AssignmentQuerySet, Decision
 from essaygrader.marking.phrases import MOST_PHRASES, forget_phrase, keep_phrase, phrases_of
 from essaygrader.marking.points import completed, worths
 from essaygrader.marking.policy import Right, may
@@ -69,7 +70,7 @@ def pile(request: Request, prompt_id: int) -> HttpResponse:
 def mark(request: Request, token: UUID) -> HttpResponse:
     assignment = raters_assignment(request, token)
     prompt = assignment.essay.prompt
-    sheet = _sheet(request, assignment)
+    sheet = _sheet(request, assignment, piles.pile(request.user, prompt))
     if request.get_preferred_type(["text/html", "application/json"]) == "application/json":
         return JsonResponse({"next": sheet})
     context = {
@@ -108,8 +109,12 @@ def save(request: Request, token: UUID) -> HttpResponse:
         return JsonResponse({"problem": "elsewhere", "stored": _stored(error.assignment)}, status=409)
     answer: dict[str, Any] = {"stored": _stored(assignment)}
     if form.save.intent is not Intent.DRAFT:
-        following = piles.next_to_mark(piles.pile(request.user, assignment.essay.prompt))
-        answer["next"] = following and _sheet(request, raters_assignment(request, following.token))
+        prompt = assignment.essay.prompt
+        theirs = piles.pile(request.user, prompt)
+        if following := piles.next_to_mark(theirs):
+            following.essay = still_there(Essay.objects.select_related("student"), pk=following.essay_id)
+            following.essay.prompt = prompt
+        answer["next"] = following and _sheet(request, following, theirs)
     return JsonResponse(answer)
 
 
@@ -136,7 +141,7 @@ def _phrases(request: Request, exam: Exam) -> dict[str, Any]:
     }
 
 
-def _sheet(request: Request, assignment: Assignment) -> dict[str, Any]:
+def _sheet(request: Request, assignment: Assignment, theirs: AssignmentQuerySet) -> dict[str, Any]:
     """Everything on the screen that belongs to one essay. Asking for it counts as showing the essay."""
     essay, prompt = assignment.essay, assignment.essay.prompt
     suggestion = suggestion_for(request.user, essay)
@@ -146,7 +151,6 @@ def _sheet(request: Request, assignment: Assignment) -> dict[str, Any]:
             Showing(assignment, suggestion is not None, {key: ticks[key].tick if ticks else None for key in keys})
         )
     unticked = [key for key in keys if key not in fitting(prompt.axes, assignment.work["scores"])]
-    theirs = piles.pile(request.user, prompt)
     previous = piles.opened_before(theirs, assignment)
     suggested = fitting(prompt.rubric_axes, suggestion.scores) if suggestion else {}
     context = {

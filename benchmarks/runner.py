@@ -10,9 +10,8 @@ import click
 
 from essaygrader.startup import open_installation
 
-PARTS = ("word_speed", "auto_speed", "command_speed", "page_speed", "growth", "live_speed", "fairness")
-PARTS += ("handing_in", "practice", "marking_crowd")
 NEED_A_DATABASE = ("page_speed", "growth", "live_speed", "fairness", "handing_in", "practice", "marking_crowd")
+PARTS = ("word_speed", "auto_speed", "command_speed", *NEED_A_DATABASE)
 
 
 @click.command()

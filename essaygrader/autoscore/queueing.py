@@ -45,7 +45,7 @@ def request_learning(prompt: Prompt) -> None:
     recent = _scorings(prompt).filter(started_at__isnull=False).order_by("-pk").values_list("started_at", "finished_at")
     # The latest may be running still. The quicker of two is not the one that measured the class or loaded a dictionary.
     runs = list(recent[:2])
-    work = min((end - start for start, end in runs if end), default=timedelta())
+    work = min((end - start for start, end in runs if start and end), default=timedelta())
     rested_from = runs[0][1] or now if runs else now
     due_at = rested_from + min(REST_PER_WORK * work, LONGEST_REST)
     _request_at(prompt, due_at if due_at > now else None)

@@ -84,13 +84,10 @@ def load_answers(weeks: Iterable[Week], outcomes: Sequence[Outcome]) -> dict[tup
     earlier = defaultdict(list)
     for attempt in Attempt.objects.filter(**among):
         earlier[attempt.essay_id].append(attempt)
-    return {
-        (each.prompt.pk, each.student_id): Answer(
-            by_prompt[each.prompt.pk],
-            each,
-            *latest.get(each.essay_id, (None, "")),
-            each.essay_id in returned,
-            earlier.get(each.essay_id, ()),
-        )
-        for each in outcomes
-    }
+
+    def answer(outcome: Outcome) -> Answer:
+        essay_id = outcome.essay_id
+        at, receipt = latest.get(essay_id, (None, ""))
+        return Answer(by_prompt[outcome.prompt.pk], outcome, at, receipt, essay_id in returned, earlier[essay_id])
+
+    return {(each.prompt.pk, each.student_id): answer(each) for each in outcomes}

@@ -55,6 +55,7 @@ INSTALLED_APPS = [
     "essaygrader.marking",
     "essaygrader.term",
     "essaygrader.intake",
+    "essaygrader.intake.scans",
     "essaygrader.autoscore",
     "essaygrader.results",
     "essaygrader.operations",

@@ -35,6 +35,8 @@ class MachineScore:
     twin_id: int | None = None
     details: Mapping[str, float] | None = None
     notes: Sequence[str] = ()
+    is_from_draft: bool = False
+    """The text was the machine's own reading of a scan, which no one had checked."""
     is_stale: bool = False
     ticks: Mapping[str, MachineTick] = field(default_factory=dict)
     """By key, where the prompt is marked by key points."""
@@ -114,7 +116,8 @@ def add_ticks(score: MachineScore, prompt: Prompt, presets: Scores) -> None:
 
 def is_current(stored: Mapping[str, Any], sheet: ScoreSheet, outcome: Outcome) -> bool:
     """Whether one of a sheet's scores was given to the essay and the prompt as they are now."""
-    return stored["essay_revision"] == outcome.revision and not is_outdated(sheet, outcome.prompt)
+    scored = stored["essay_revision"], stored.get("is_from_draft", False)
+    return scored == (outcome.revision, outcome.is_unchecked) and not is_outdated(sheet, outcome.prompt)
 
 
 def is_outdated(sheet: ScoreSheet, prompt: Prompt) -> bool:

@@ -22,6 +22,7 @@ class Answer(NamedTuple):
     means: Mapping[str, float] = {}
     """What people have given it so far, by axis key."""
     ticks: Sequence[int | None] = ()
+    is_unchecked: bool = False
 
 
 @dataclass(frozen=True)
@@ -35,9 +36,12 @@ class Snapshot:
         learns = scoring.get_method(method).learns
         outcomes = load_trusted_outcomes([prompt]) if learns else []
         means = {outcome.essay_id: outcome.means_so_far for outcome in outcomes if not outcome.is_credit}
-        essays = prompt.essays.for_machine().order_by("pk").values_list("pk", "text", "revision")
+        essays = prompt.essays.for_machine().order_by("pk").values_list("pk", "text", "revision", "is_unchecked")
         ticks = ticks_to_learn(prompt) if learns and gives_ticks(prompt, method) else {}
-        answers = {pk: Answer(text, revision, means.get(pk, {}), ticks.get(pk, ())) for pk, text, revision in essays}
+        answers = {
+            pk: Answer(text, revision, means.get(pk, {}), ticks.get(pk, ()), is_unchecked)
+            for pk, text, revision, is_unchecked in essays
+        }
         return cls(prompt, method, answers)
 
     def digests(self, setup: Setup) -> dict[int, str]:
@@ -78,6 +82,7 @@ class Snapshot:
                 results,
                 essay_revision=answer.revision,
                 is_provisional=provisional or None,
+                is_from_draft=answer.is_unchecked or None,
                 twin_id=None if results[0].twin is None else ids[results[0].twin],
             )
             for pk, answer, *results in zip(ids, answers, *tables, strict=True)

@@ -13,9 +13,10 @@ from pathlib import Path, PurePosixPath
 
 from essaygrader.formats import limits
 from essaygrader.formats.decoding import decode
-from essaygrader.formats.errors import FormatError, damaged, gettext_noop, locked, naming, picture
+from essaygrader.formats.errors import FormatError, ScanError, damaged, gettext_noop, locked, naming, picture
 
 MAX_DEPTH = 3
+SCAN_SUFFIXES = (".jpg", ".jpeg", ".png", ".tif", ".tiff")
 OLD_OFFICE = b"\xd0\xcf\x11\xe0"
 WORD_BODY = re.compile(r"word/document\d*\.xml")
 MANIFEST = "META-INF/manifest.xml"
@@ -88,8 +89,8 @@ class File:
             raise damaged()
         elif self.suffix in (".html", ".htm"):
             return Kind.HTML
-        elif self.suffix in (".jpg", ".jpeg", ".png", ".heic", ".gif", ".tif", ".tiff", ".bmp", ".webp"):
-            raise picture()
+        elif self.suffix in (*SCAN_SUFFIXES, ".heic", ".gif", ".bmp", ".webp"):
+            raise picture(ScanError if self.suffix in SCAN_SUFFIXES else FormatError)
         elif self.suffix in ("", ".txt", ".text", ".md", ".csv", ".tsv", ".tab", ".xls"):
             return Kind.TEXT
         raise FormatError(

@@ -40,6 +40,10 @@ class LimitError(FormatError):
     """An upload is past a limit, so none of it is read."""
 
 
+class ScanError(FormatError):
+    """The file is a picture of pages, with no text."""
+
+
 @contextmanager
 def naming(name: str) -> Iterator[None]:
     """Says which file an error is about."""
@@ -53,8 +57,8 @@ def damaged() -> FormatError:
     return FormatError(gettext_noop("The file is damaged or incomplete. Save or download it again."))
 
 
-def picture() -> FormatError:
-    return FormatError(gettext_noop("A picture or scan has no text to read. Transcribe it first."))
+def picture(kind: type[FormatError] = FormatError) -> FormatError:
+    return kind(gettext_noop("A picture or scan has no text to read. Transcribe it first."))
 
 
 def locked() -> FormatError:

@@ -5,7 +5,7 @@ import subprocess
 from collections.abc import Iterable
 
 from essaygrader.formats import limits
-from essaygrader.formats.errors import FormatError, LimitError, damaged, gettext_noop, locked
+from essaygrader.formats.errors import FormatError, LimitError, ScanError, damaged, gettext_noop, locked
 from essaygrader.formats.isolation import run_reader
 
 SECONDS = 60
@@ -37,7 +37,7 @@ def _outcome(result: dict[str, str]) -> str | FormatError:
         case "long":
             return limits.document_too_long()
         case "scan":
-            return FormatError(
+            return ScanError(
                 gettext_noop("The PDF has no text that can be read: it is a scan, or damaged. Transcribe it first.")
             )
     return result["text"]

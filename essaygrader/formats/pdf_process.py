@@ -48,7 +48,9 @@ def read_pdf(data: bytes) -> dict[str, str]:
     try:
         with pdfium.PdfDocument(data) as document:
             if len(document) > limits.MAX_PDF_PAGES:
-                return {"fault": "long"}
+                first = document[0]
+                is_typed = any(glyph.text.isalpha() for glyph in _glyphs(first, first.get_textpage()))
+                return {"fault": "long" if is_typed else "scan"}
             pages, characters = [], 0
             for page in document:
                 text = page.get_textpage()

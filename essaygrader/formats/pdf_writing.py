@@ -13,13 +13,14 @@ from reportlab.lib.pagesizes import A4
 from reportlab.lib.styles import ParagraphStyle
 from reportlab.pdfbase import pdfmetrics
 from reportlab.pdfbase.ttfonts import TTFont
-from reportlab.platypus import Paragraph, SimpleDocTemplate
+from reportlab.platypus import Flowable, Image, Paragraph, SimpleDocTemplate
 
 from essaygrader.formats.matching import SPELLINGS
 from scoring.text.characters import INVISIBLE
 
 FONT, RED = "IPAexGothic", "#a52a22"
 NO_GLYPH = "〓"  # What Japanese printers set for a character that they lack.
+LARGEST_PICTURE = (430, 520)  # In points.
 
 _one_at_a_time = Lock()  # ReportLab cuts every document's subset from one shared font.
 
@@ -35,14 +36,22 @@ class Block(NamedTuple):
     runs: Sequence[Run]
     size: float = 10.5
     space_before: float = 4
+    jpeg: bytes = b""
+    """A picture, in place of text."""
 
 
 def write_pdf(title: str, blocks: Iterable[Block], language: str) -> bytes:
     output = io.BytesIO()
     with _one_at_a_time:
-        paragraphs = [each for block in blocks for each in _paragraphs(block, language)]
+        paragraphs = [each for block in blocks for each in _drawn(block, language)]
         SimpleDocTemplate(output, pagesize=A4, title=title, lang=language, initialFontName=FONT).build(paragraphs)
     return output.getvalue()
+
+
+def _drawn(block: Block, language: str) -> Iterable[Flowable]:
+    if block.jpeg:
+        return [Image(io.BytesIO(block.jpeg), *LARGEST_PICTURE, kind="bound")]
+    return _paragraphs(block, language)
 
 
 @cache

@@ -78,13 +78,15 @@ def _error(fault: str) -> FormatError:
                 limit=limits.MAX_SCAN_PIXELS // 10**6,
             )
         case "pages":
-            return LimitError(
-                gettext_noop("One set of scans takes %(limit)s pages. Put the rest in another."),
-                limit=f"{limits.MAX_SCAN_PAGES:,}",
-            )
+            return too_many_pages()
         case "bytes":
             return limits.scans_too_large()
     return locked() if fault == "locked" else damaged()
+
+
+def too_many_pages() -> LimitError:
+    template = gettext_noop("One set of scans takes %(limit)s pages. Put the rest in another.")
+    return LimitError(template, limit=f"{limits.MAX_SCAN_PAGES:,}")
 
 
 def in_natural_order(names: Iterable[str]) -> list[str]:

@@ -43,12 +43,11 @@ def grid_strips(white: Grey, is_vertical: bool) -> list[Strip]:
     rows = [[glyphs_in(clean, cell, is_vertical, cell == line[-1]) for cell in line] for line in cells]
     if _runs_the_other_way(rows, is_vertical):
         raise WithheldError(Withheld.DIRECTION)
-    strips = []
-    for line, row, row_before in zip(cells, rows, [[], *rows], strict=False):
+    strips, has_ended = [], False
+    for line, row in zip(cells, rows, strict=True):
         if any(row):
-            # One cell may be left at the end of a line so that a bracket does not open there.
-            opens_paragraph = not row[0] or not any(row_before[-2:])
-            strips.append(set_in_a_row(list(chain(*row)), is_vertical, around(line), opens_paragraph))
+            strips.append(set_in_a_row(list(chain(*row)), is_vertical, around(line), has_ended or not row[0]))
+        has_ended = not any(row[-2:])  # One cell may be left so that a bracket does not open at the end of a line.
     return strips
 
 

@@ -67,7 +67,7 @@ def _without_long_lines(white: Grey) -> Grey:
     length = max(max(white.shape) // 4, 200)
     thin = np.ones((9, 9), np.uint8)
     lines = strokes_longer_than(white, length) | strokes_longer_than(white.T, length).T
-    lines &= ~cv2.morphologyEx(lines, cv2.MORPH_OPEN, thin)
+    lines = cv2.morphologyEx(lines, cv2.MORPH_TOPHAT, thin)
     return np.where(cv2.dilate(lines, np.ones((3, 3), np.uint8)), WHITE, white).astype(np.uint8)
 
 

@@ -1,5 +1,6 @@
 """From a strip of writing to characters. No dictionary has a say, so a student's own wrong characters stay."""
 
+import unicodedata
 from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
@@ -14,6 +15,7 @@ HEIGHT = 48
 NARROWEST, WIDEST = 320, 4800
 SURE = 0.9
 FOREIGN = 0.2
+LIKE_DIGITS = str.maketrans("Oo〇○Il|", "0000111")
 NOTHING = 0
 """The class that the network gives between characters."""
 
@@ -36,6 +38,8 @@ def recognise(strip: Grey, alphabet: str = "") -> list[Character]:
     # The likelihoods are not rescaled, so a second choice keeps its low confidence.
     allowed = _allowed(alphabet)
     likelihoods = steps[:, allowed]
+    for column, twin in _twins(alphabet):
+        likelihoods[:, column] += steps[:, twin]
     choices = likelihoods.argmax(axis=1)
     if not alphabet:
         weighted = (likelihoods * _weights())[:, 1:].argmax(axis=1) + 1
@@ -73,6 +77,19 @@ def _allowed(alphabet: str) -> NDArray[Any]:
     is_wanted = alphabet.__contains__ if alphabet else _is_japanese
     *characters, _space = _classes()
     return np.array([*(n for n, each in enumerate(characters) if not each or is_wanted(each)), len(characters)])
+
+
+@lru_cache(maxsize=8)
+def _twins(alphabet: str) -> list[tuple[int, int]]:
+    """Places among the allowed classes, each with a class that looks the same and so takes part of its likelihood."""
+    places = {_classes()[each]: place for place, each in enumerate(_allowed(alphabet))} if alphabet else {}
+    plain = (unicodedata.normalize("NFKC", each) for each in _classes())
+    meant = (each if each in places else each.translate(LIKE_DIGITS) for each in plain)
+    return [
+        (places[each], n)
+        for n, each in enumerate(meant)
+        if each.isalnum() and each in places and _classes()[n] not in places
+    ]
 
 
 def _is_japanese(character: str) -> bool:

@@ -23,12 +23,14 @@ from essaygrader.intake.destinations import Headings, number_in
 from essaygrader.intake.identity import Claim, Source
 from essaygrader.intake.preview import FIRST_ROWS, Preview, roles_named
 from essaygrader.intake.selects import SKIP, Select, digest, listed
+from essaygrader.intake.textless import TextlessPapers
 from essaygrader.marking.marks import is_complete, on_record
 from essaygrader.marking.models import Assignment
 from essaygrader.marking.outcomes import every_seat
 from essaygrader.marking.paper_scores import enter_paper_marks, plan_paper_marks
 
 MAX_SERIES = 600
+ADD = "add"
 SEAT = re.compile(r"(?:採点者|評価者|rater|marker)[ _]?([1-4])(?!\d)")
 USUAL_NAMES = {"comprehension": "理解", "logic": "論理", "validity": "妥当", "writing": "文[書章]", "overall": "総合"}
 
@@ -57,7 +59,7 @@ class ScorePreview(Preview):
         self.prompts = {prompt.pk: prompt for prompt in self.headings.prompts}
         self.raters = {rater.user_id: rater.user for rater in exam.raters.select_related("user")}
         if not (self.prompts and self.raters):
-            self.ask(_("Add the prompts, the essays and the raters first: each score is entered in a rater's name."))
+            self.ask(_("Add the prompts and the raters first: each score is entered in a rater's name."))
         elif self.reading.records:
             self.targets = {f"{p.pk}:{axis.key}": (p, axis) for p in self.prompts.values() for axis in p.axes}
             self.series = self._series()
@@ -66,7 +68,9 @@ class ScorePreview(Preview):
                 self._plan(exam, self._marks(exam, used))
 
     def store(self, exam: Exam, actor: User) -> str:
+        self.textless.store(self.register, self.plan.added, actor)
         enter_paper_marks(exam, self.plan, actor)
+        self.textless.seat_other_raters()
         counts = {"added": len(self.plan.added), "replaced": len(self.plan.replaced)}
         return _("Imported: %(added)s new and %(replaced)s replaced marks.") % counts
 
@@ -129,6 +133,8 @@ class ScorePreview(Preview):
     def _marks(self, exam: Exam, used: list[Series]) -> dict[Essay, dict[int, Scores]]:
         """Each essay's scores by rater id. What cannot be entered is asked about."""
         essays, owners = self._essays(exam), self._owners(exam)
+        options = {ADD: _("Add papers that are not transcribed"), SKIP: _("Do not import")}
+        self.without_essays, self.textless = self.select("without_essays", options, ADD), TextlessPapers(exam)
         assignments = Assignment.objects.filter(essay__prompt__exam=exam).values_list("essay", "seat", "rater")
         seated = {(essay_id, f"seat-{seat}"): rater_id for essay_id, seat, rater_id in assignments}
         given: dict[tuple[int, int], Scores] = defaultdict(dict)
@@ -145,7 +151,12 @@ class ScorePreview(Preview):
                         faults.append(error)
                 if (score := parsed.get(cell)) is None:
                     continue
-                if not (essay := essays.get((prompt.id, owners.get(Claim(record.student_id, record.name), "")))):
+                place = prompt.id, owners.get(Claim(record.student_id, record.name), "")
+                if place not in essays and (paper := self.textless.stand_in(prompt, place[1])):
+                    if self.without_essays.value == SKIP:
+                        continue
+                    essays[place] = paper
+                if not (essay := essays.get(place)):
                     no_essay[prompt.id, record.student_id] = f"{prompt.label} {record.student_id}"
                 elif not (rater_id := int(who) if who.isdecimal() else seated.get((essay.id, who))):
                     no_rater[essay] = essay
@@ -192,12 +203,18 @@ class ScorePreview(Preview):
 
     def _owners(self, exam: Exam) -> dict[Claim, str]:
         claims = [Claim(record.student_id, record.name) for record in self.reading.records]
-        self.identify(exam, claims, Source.SCORES)
+        # Where there is no list of students at all, the scores are the first to name them.
+        self.identify(exam, claims, Source.SCORES if exam.students.exists() else Source.PAPERS)
         return self.register.owners
 
     def _plan(self, exam: Exam, marks: dict[Essay, dict[int, Scores]]) -> None:
         plan = self.plan = plan_paper_marks(exam, marks, self.upload.user)
         self._leave_out(_("Two other raters have already marked %(essays)s (%(count)s in all)."), plan.seatless)
+        self.ask_about(
+            self.textless.among(plan.added),
+            _("There are scores but no essay yet for %(items)s (%(count)s in all)."),
+            _("Add them as papers that are not transcribed"),
+        )
         if replaced := [entry.assignment.essay for entry in plan.replaced]:
             self.ask(
                 _("The rater has already entered marks for %(essays)s (%(count)s in all).")

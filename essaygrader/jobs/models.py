@@ -112,6 +112,9 @@ class Job(models.Model):
     class Kind(models.TextChoices):
         """Each has its entry in `workers.handlers`."""
 
+        READ_SCANS = "read_scans"
+        FIT_PAGES = "fit_pages"
+        DRAFT_TEXTS = "draft_texts"
         SCORE_CLASS = "score_class"
         MEASURE_CHUNK = "measure_chunk"
         SCORE_TRIAL = "score_trial"

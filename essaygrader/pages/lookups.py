@@ -1,5 +1,6 @@
 """Fetch something on a user's behalf. Whoever the policy refuses gets a 404, and so cannot tell that it exists."""
 
+from collections.abc import Callable
 from uuid import UUID
 
 from django.db.models import QuerySet
@@ -7,9 +8,11 @@ from django.http import Http404
 from django.shortcuts import get_object_or_404
 
 from essaygrader.exams.models import Essay, Exam, Prompt, Reference, Student
+from essaygrader.intake.scans.models import Cut, Page, Stack
 from essaygrader.marking.models import Assignment
-from essaygrader.marking.policy import Right, assignments_of, exams_where, viewers_of
-from essaygrader.marking.visible import essays_with_visible_marks
+from essaygrader.marking.outcomes import Outcome
+from essaygrader.marking.policy import Right, Viewer, assignments_of, exams_where, may, viewers_of
+from essaygrader.marking.visible import essays_where, essays_with_visible_marks
 from essaygrader.pages.request import Request
 
 
@@ -66,6 +69,17 @@ def papers_essay(request: Request, essay_id: int) -> Essay:
     return get_object_or_404(essays, pk=essay_id, prompt__exam__in=exams_where(request.user, Right.HANDLE_PAPERS))
 
 
+def papers_stack(request: Request, stack_id: UUID) -> Stack:
+    exams = exams_where(request.user, Right.HANDLE_PAPERS)
+    return get_object_or_404(Stack.objects.select_related("exam"), pk=stack_id, exam__in=exams)
+
+
+def papers_page(request: Request, page_id: int) -> Page:
+    """A whole page shows the student's name, so no rater is given one."""
+    exams = exams_where(request.user, Right.HANDLE_PAPERS)
+    return get_object_or_404(Page.objects.select_related("stack"), pk=page_id, stack__exam__in=exams)
+
+
 def rights_in(request: Request, exam: Exam) -> frozenset[Right]:
     """For showing only the links that work. It is looked up once a request."""
     known = vars(request).setdefault("rights", {})
@@ -98,3 +112,21 @@ def third_readers_essay(request: Request, token: UUID) -> Essay:
     """By the token of one of its seats, as its id would give away the order of the students."""
     essays = Essay.objects.filter(prompt__exam__in=exams_where(request.user, Right.SETTLE_DISPUTES))
     return get_object_or_404(essays.select_related("prompt__exam", "student"), assignments__token=token)
+
+
+def readers_cut(request: Request, token: UUID) -> Cut:
+    """For whoever is shown the essay's text."""
+    cut = get_object_or_404(Cut.objects.select_related("essay__prompt__exam", "page", "area"), token=token)
+    user, essay = request.user, cut.essay
+
+    def holds(predicate: Callable[[Viewer, Outcome], bool]) -> bool:
+        return bool(essays_where(predicate, [essay.prompt], user, only=[essay.pk]))
+
+    if (
+        assignments_of(user).filter(essay=essay).exists()
+        or may(user, Right.HANDLE_PAPERS, essay.prompt.exam)
+        or holds(Viewer.sees_comments)
+        or (essay.anchors.exists() and holds(Viewer.sees_as_anchor))
+    ):
+        return cut
+    raise Http404

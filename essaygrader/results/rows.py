@@ -147,4 +147,6 @@ def machine_state(score: MachineScore) -> str:
     """Why a machine score cannot be relied on yet, if so."""
     if score.is_stale:
         return gettext("Out of date")
+    if score.is_from_draft:
+        return gettext("From a text that is not proofread")
     return gettext("Provisional") if score.is_provisional else ""

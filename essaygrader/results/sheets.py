@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
+from uuid import UUID
 
 from django.utils.translation import gettext
 
@@ -12,6 +13,7 @@ from essaygrader.autoscore.ticks import COVERAGE_OF
 from essaygrader.exams.models import Prompt
 from essaygrader.exams.rubric import Axis
 from essaygrader.exams.scheme import tick_of_mean
+from essaygrader.intake.scans.models import tokens_by_essay
 from essaygrader.marking.models import Deduction
 from essaygrader.marking.outcomes import Outcome, Status
 from essaygrader.marking.red_pen import Remark, Stretch, place, stretches
@@ -25,6 +27,7 @@ class SheetOptions(NamedTuple):
     comments: bool = True
     rater_names: bool = False
     machine: bool = False
+    scans: bool = True
 
 
 @dataclass(slots=True)
@@ -47,6 +50,8 @@ class Part:
     remarks: list[Remark] = field(default_factory=list)
     deduction: str = ""
     raters: str = ""
+    scans: Sequence[UUID] = ()
+    """The tokens of its pictures."""
     machine: str = ""
     comments: list[str] = field(default_factory=list)
     key_points: list[tuple[str, str, str]] = field(default_factory=list)
@@ -76,11 +81,13 @@ def build_sheets(
     confirmed = load_confirmed((row.outcome for row in rows if row.outcome), key_points)
     reasons = dict(Deduction.objects.filter(essay__prompt__in=prompts).values_list("essay", "reason"))
     headings = {prompt.pk: f"{prompt.label} {prompt.title}".strip() for prompt in prompts}
+    scans = tokens_by_essay(prompts) if choices.scans else {}
     labels = {coverage: str(label) for coverage, label in COVERAGE.items()}
 
     def part(row: EssayRow) -> Part:
         found = _scored_part(row, headings[row.prompt.pk], texts.get(row.essay_id, ""))
         if outcome := row.outcome:
+            found.scans = scans.get(outcome.essay_id, ())
             found.working = working(outcome)
             if outcome.deduction and outcome.status is Status.FINAL:
                 found.deduction = f"−{figure(outcome.deduction)} {reasons.get(outcome.essay_id, '')}"
@@ -143,7 +150,7 @@ def _scored_part(row: EssayRow, heading: str, text: str) -> Part:
         heading=heading,
         question=prompt.question,
         text=text,
-        characters=str(row.outcome.characters) if row.outcome and row.outcome.characters else "",
+        characters=str(row.outcome.checked_length) if row.outcome and row.outcome.checked_length else "",
         status="" if final else _why_unscored(row.status),
         points=_out_of(row.points, prompt.full_points),
         scores=[(axis.name, _score(final[axis.key], means[axis.key], axis)) for axis in prompt.rubric_axes if final],

@@ -7,6 +7,9 @@ from essaygrader.autoscore.chunks import give_up_chunks, measure_chunk
 from essaygrader.autoscore.class_scoring import score_class
 from essaygrader.autoscore.practice import read_practice
 from essaygrader.autoscore.trials import score_trial
+from essaygrader.intake.scans.drafting import draft_texts
+from essaygrader.intake.scans.fitting import fit_pages
+from essaygrader.intake.scans.reading import read_scans
 from essaygrader.jobs.models import Job
 
 
@@ -22,6 +25,9 @@ class Handler(NamedTuple):
 
 
 HANDLERS: dict[str, Handler] = {
+    Job.Kind.READ_SCANS: Handler(read_scans),
+    Job.Kind.FIT_PAGES: Handler(fit_pages),
+    Job.Kind.DRAFT_TEXTS: Handler(draft_texts),
     Job.Kind.SCORE_CLASS: Handler(score_class),
     Job.Kind.MEASURE_CHUNK: Handler(measure_chunk, after_failure=give_up_chunks),
     Job.Kind.SCORE_TRIAL: Handler(score_trial, changes_exam=False, retries=False),

@@ -9,6 +9,7 @@ from essaygrader.autoscore.models import Trial
 from essaygrader.autoscore.queueing import rescore_outdated
 from essaygrader.database import erase_deleted
 from essaygrader.intake.models import Upload
+from essaygrader.intake.scans.receiving import forget_unfinished_files
 from essaygrader.intake.seating import seat_abandoned_essays
 from essaygrader.jobs.models import Job, JobQuerySet, Worker
 
@@ -38,6 +39,7 @@ def _forget_the_past() -> None:
     long_ago = timezone.now() - KEPT_FOR
     call_command("clearsessions")
     Upload.objects.expired().delete()
+    forget_unfinished_files()
     Worker.objects.filter(seen_at__lt=long_ago).delete()
     Trial.objects.filter(jobs__finished_at__lt=long_ago).delete()
     Job.objects.filter(state=Job.State.DONE, finished_at__lt=long_ago).delete()

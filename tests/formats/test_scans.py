@@ -1,7 +1,5 @@
-import zipfile
 from io import BytesIO
 
-import numpy as np
 import pytest
 from PIL import Image
 from pypdf import PdfWriter
@@ -9,24 +7,13 @@ from pypdf import PdfWriter
 from essaygrader.formats.errors import FormatError
 from essaygrader.formats.scans import open_scan
 from essaygrader.handwriting.imaging import from_page
-from tests.handwriting.sheets import saved
-
-
-def shade(level, size=(60, 40)):
-    return np.full(size, level, np.uint8)
+from tests.formats.builders import zipped
+from tests.handwriting.sheets import saved, shade
 
 
 def picture(image, kind, **options):
     file = BytesIO()
     image.save(file, kind, **options)
-    return file.getvalue()
-
-
-def zipped(members):
-    file = BytesIO()
-    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
-        for name, data in members.items():
-            archive.writestr(name, data)
     return file.getvalue()
 
 

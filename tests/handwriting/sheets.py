@@ -93,3 +93,7 @@ def saved(pages, kind="PDF", **options):
     file = BytesIO()
     first.save(file, kind, **({"save_all": True, "append_images": rest} if rest else {}), **options)
     return file.getvalue()
+
+
+def shade(level, size=(60, 40)):
+    return np.full(size, level, np.uint8)

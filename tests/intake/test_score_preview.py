@@ -1,7 +1,10 @@
 import pytest
 
+from essaygrader.exams.essays import enrol
+from essaygrader.intake.selects import SKIP
 from essaygrader.marking.allocation import add_rater
 from essaygrader.marking.models import Assignment, MarkRevision
+from essaygrader.marking.trusted import load_trusted_outcomes
 from tests.factories import add_essays, make_prompt, make_user, rate
 
 AXES = "理解力,論理性,妥当性,文書力"
@@ -86,3 +89,22 @@ def test_a_teacher_who_has_yet_to_mark_cannot_test_guesses_at_a_colleagues_marks
 def test_an_id_in_another_case_finds_its_essay(essays, upload):
     upload(f"{LONG}s0001,rater-1,1,2,3,4", kind="scores").confirm()
     assert marks() == {("S0001", "rater-1"): [1, 2, 3, 4]}
+
+
+@pytest.mark.parametrize("has_roster", [True, False])
+def test_scores_need_no_essays(exam, prompt, upload, has_roster):
+    enrol(exam, {"S0001": "", "S0002": ""} if has_roster else {}, on_roster=True)
+    page = upload(f"{LONG}S0001,rater-1,1,2,3,4\nS0001,rater-2,1,2,3,4\nS0002,rater-2,5,5,5,5", kind="scores")
+    assert "no essay yet for Q1 S0001, Q1 S0002" in page.confirm().text
+    assert not prompt.essays.exists()
+    page.confirm(tick=True)
+    outcomes = load_trusted_outcomes([prompt])
+    assert [(each.characters, each.points, len(each.awaited)) for each in outcomes] == [(None, 10, 0), (None, None, 1)]
+
+
+def test_scores_without_essays_can_be_left_out(exam, prompt, upload):
+    add_essays(prompt, 1)
+    enrol(exam, {"S0002": ""}, on_roster=True)
+    page = upload(f"{LONG}S0001,rater-1,1,2,3,4\nS0002,rater-1,5,5,5,5", kind="scores")
+    page.answer("without_essays", SKIP).confirm()
+    assert (list(marks()), prompt.essays.count()) == ([("S0001", "rater-1")], 1)

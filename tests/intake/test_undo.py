@@ -8,8 +8,9 @@ from django.urls import reverse
 from essaygrader.exams.essays import save_essays
 from essaygrader.exams.models import Essay
 from essaygrader.intake.models import Heading, LastImport
+from essaygrader.intake.undo import undo_import
 from essaygrader.marking.models import Assignment
-from tests.factories import rate
+from tests.factories import add_essays, rate
 
 A, B = "都市の気温は郊外より高くなる。", "舗装が昼の熱をためて夜に放つ。"
 
@@ -109,3 +110,11 @@ def test_whatever_was_imported_and_answered_undoing_restores_what_was_there(exam
             assert contents(exam) == before
             upload("\n".join(rows), kind=kind).confirm(tick=True)
     assert undone
+
+
+def test_a_paper_whose_first_text_is_undone_is_not_transcribed_again(exam, prompt, teacher, upload):
+    add_essays(prompt, [None])
+    upload("学籍番号,回答\nS0001,都市の気温が郊外より高くなる。", prompt=prompt.pk).confirm(tick=True)
+    assert prompt.essays.get().has_checked_text
+    undo_import(exam, str(LastImport.objects.get().pk), teacher)
+    assert prompt.essays.get().characters is None

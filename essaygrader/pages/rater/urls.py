@@ -1,9 +1,10 @@
 from django.urls import path
 
-from essaygrader.pages.rater import joining, key_points, screen, third_readings
+from essaygrader.pages.rater import joining, key_points, scans, screen, third_readings
 
 app_name = "rater"
 urlpatterns = [
+    path("papers/<uuid:cut_token>.jpg", scans.answer, name="scan"),
     path("join/<str:token>/", joining.join, name="join"),
     path("prompts/<int:prompt_id>/mark/", screen.start, name="start"),
     path("prompts/<int:prompt_id>/my-marking/", screen.pile, name="pile"),

@@ -54,6 +54,8 @@ def stages_of(exam: Exam, rights: frozenset[Right]) -> list[Stage]:
             _("Upload"), "teacher:upload", "preview undo_import essays essay add_essay edit_essay", Right.HANDLE_PAPERS
         )
     ]
+    of_scans = "stack scan_areas scan_pages imported_scans answer_sheets proofread"
+    papers.append(Page(_("Handwritten papers"), "teacher:scans", of_scans, Right.HANDLE_PAPERS))
     if exam.is_marked_twice or exam.is_calibrating:
         marking.insert(1, Page(_("Calibration"), "teacher:calibration", "calibration_papers"))
     if not exam.is_weekly or Right.TEACH not in rights:

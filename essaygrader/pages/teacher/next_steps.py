@@ -13,6 +13,7 @@ from django.utils.translation import gettext as _
 from essaygrader.accounts.models import User
 from essaygrader.autoscore.inputs import can_score
 from essaygrader.exams.models import Exam, Prompt
+from essaygrader.intake.scans.sorting import pages_waiting
 from essaygrader.jobs.models import Job
 from essaygrader.marking.models import Assignment, Rater, RaterInvitation
 from essaygrader.marking.outcomes import raters_wanted
@@ -45,6 +46,8 @@ class Standing:
     prompts: list[PromptStanding]
     raters: int
     invited: int
+    scanned_pages: int = 0
+    """Those that are not yet imported."""
 
     @property
     def counts(self) -> Counter[str]:
@@ -62,6 +65,9 @@ class Standing:
             return self._step(_("The results are final."), _("Print and export"), "teacher:exports")
         if not self.prompts:
             return self._step(_("Start by setting a prompt."), _("Add a prompt"), "teacher:add_prompt")
+        if self.scanned_pages:
+            text = _("Scanned pages are waiting to be imported (%(count)d).") % {"count": self.scanned_pages}
+            return self._step(text, _("Handwritten papers"), "teacher:scans")
         if not self.counts["essays"] and not self.counts["by_link"]:
             return self._step(_("Next, upload the students' essays."), _("Upload essays"), "teacher:upload")
         if step := self._own_work() or self._missing_essays() or self._work_of_others():
@@ -170,12 +176,14 @@ def standings(exams: Sequence[Exam], teacher: User) -> list[Standing]:
     raters = Counter(Rater.objects.available().filter(exam__in=exams).values_list("exam", flat=True))
     links = RaterInvitation.objects.filter(exam__in=exams, marks_essays=True, expires_at__gt=timezone.now())
     invited = Counter(links.values_list("exam", flat=True))
+    scanned = pages_waiting(exams)
     return [
         Standing(
             exam,
             [PromptStanding(prompt, counts[prompt.pk]) for prompt in exam.prompts.all()],
             raters[exam.pk],
             invited[exam.pk],
+            scanned[exam.pk],
         )
         for exam in exams
     ]

@@ -2,6 +2,7 @@
 
 import io
 import zipfile
+from collections import defaultdict
 from collections.abc import Iterator, Mapping
 
 from django.utils.translation import gettext as _
@@ -9,6 +10,9 @@ from django.utils.translation import gettext as _
 from essaygrader.accounts.models import User
 from essaygrader.exams.models import Prompt
 from essaygrader.formats.pdf_writing import Block, Run, write_pdf
+from essaygrader.handwriting.imaging import to_jpeg
+from essaygrader.intake.scans.images import answer_image
+from essaygrader.intake.scans.models import Cut
 from essaygrader.marking.models import Deduction
 from essaygrader.marking.outcomes import Outcome
 from essaygrader.marking.sightings import note_seen
@@ -25,13 +29,17 @@ def feedback_zip(prompt: Prompt, viewer: User, shows_key: bool, participants: Ma
     note_seen(viewer, outcomes)
     essays = prompt.essays.in_bulk()
     reasons = dict(Deduction.objects.filter(essay__prompt=prompt).values_list("essay", "reason"))
+    cuts = defaultdict(list)
+    for cut in Cut.objects.filter(essay__prompt=prompt).select_related("page", "area"):
+        cuts[cut.essay_id].append(cut)
     output, taken = io.BytesIO(), set()
     with zipfile.ZipFile(output, "w") as archive:
         for outcome in outcomes:
             if outcome.essay_id not in essays or (participants is not None and outcome.code not in participants):
                 continue
             text, reason = essays[outcome.essay_id].checked_text or "", reasons.get(outcome.essay_id, "")
-            blocks = _blocks(outcome, feedback_of(outcome, text, shows_key=shows_key, why_deducted=reason), shows_key)
+            feedback = feedback_of(outcome, text, shows_key=shows_key, why_deducted=reason)
+            blocks = _blocks(outcome, feedback, shows_key, cuts[outcome.essay_id])
             name = _file_name(outcome, participants)
             if name.casefold() in taken:
                 name += f"-{outcome.student_id}"
@@ -48,14 +56,15 @@ def _file_name(outcome: Outcome, participants: Mapping[str, str] | None) -> str:
     return f"{name}_{participants[outcome.code]}_assignsubmission_file_feedback-{outcome.prompt.number}"
 
 
-def _blocks(outcome: Outcome, feedback: Feedback, shows_key: bool) -> Iterator[Block]:
+def _blocks(outcome: Outcome, feedback: Feedback, shows_key: bool, cuts: list[Cut]) -> Iterator[Block]:
     prompt = outcome.prompt
     yield Block([Run(f"{prompt.exam}  {prompt.label} {prompt.title}")], size=9)
     yield Block([Run(f"{outcome.code} {outcome.name}")], size=15)
     yield Block([Run(f"{_('Points earned')} {feedback.points}", is_red=True)], size=15)
     yield from _section(_("Question"), [prompt.question])
-    if feedback.pieces:
+    if feedback.pieces or cuts:
         yield _heading(_("Your answer"))
+        yield from (Block([], jpeg=to_jpeg(answer_image(cut))) for cut in cuts)
         runs = []
         for text, is_marked, numbers in feedback.pieces:
             runs += [Run(text, is_underlined=is_marked), Run(numbers, is_red=True, is_raised=True)]

@@ -46,9 +46,9 @@ def data_folder(prompts: Sequence[Prompt], viewer: User) -> bytes:
 
 
 def _masked_essays(prompts: Sequence[Prompt], viewer: User) -> dict[int, list[tuple[Outcome, str]]]:
-    """Every essay but the blanks, by prompt id."""
+    """Every checked text, by prompt id. A name that the machine misread would not be masked."""
     records = load_records(prompts, viewer, machine=False)
-    texts = dict(Essay.objects.filter(prompt__in=prompts).written().values_list("pk", "text"))
+    texts = dict(Essay.objects.filter(prompt__in=prompts, is_unchecked=False).written().values_list("pk", "text"))
     classes: dict[int, list[ListedStudent]] = defaultdict(list)
     for record in records:
         classes[record.student.exam_id].append(record.student)

@@ -38,6 +38,7 @@ def full_table(prompts: Sequence[Prompt], viewer: User) -> Table:
     statuses = {status: str(status.label) for status in Status}
     yes, faults = _("Yes"), {"over": _("Too long"), "under": _("Too short")}
 
+    has_unchecked = any(row.outcome and not row.outcome.has_checked_text for row in rows)
     further = seat_names(prompts, rows, fewest=2)
     first, second, details = further.pop(1), further.pop(2), detail_names(row.student for row in rows)
     per_axis = [first, second, _("Final score"), _("Before rounding"), _("Machine score")]
@@ -55,6 +56,7 @@ def full_table(prompts: Sequence[Prompt], viewer: User) -> Table:
         *(_("How the points add up"), _("Comment for the student"), _("Marked after seeing another mark")),
         *(f"{heading} {seat}" for heading in headings for seat in further.values()),
         *(f"{seat} {column}" for seat in further.values() for column in (_("Name"), _("Comment"))),
+        *[_("State of the text")] * has_unchecked,
     ]
     yield [*header, *details]
     for row in rows:
@@ -78,7 +80,14 @@ def full_table(prompts: Sequence[Prompt], viewer: User) -> Table:
         cells += [*_machine_cells(prompt, machine), working(outcome)]
         cells += ["\n".join(text for text, _author in outcome.feedback), yes * outcome.saw_marks]
         cells += [row.marks(seat).get(key) for key in keys for seat in further]
-        yield [*cells, *_raters_cells(outcome, further), *map(row.student.details.get, details)]
+        cells += [*_raters_cells(outcome, further), *[_text_state(outcome)] * has_unchecked]
+        yield [*cells, *map(row.student.details.get, details)]
+
+
+def _text_state(outcome: Outcome) -> str | None:
+    if outcome.has_checked_text:
+        return None
+    return _("Not proofread") if outcome.is_transcribed else _("Not transcribed")
 
 
 def gradebook_table(prompts: Sequence[Prompt], viewer: User) -> Table:

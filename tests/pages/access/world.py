@@ -14,6 +14,7 @@ from essaygrader.exams.models import Exam, Member
 from essaygrader.exams.rubric import four_axes, stored
 from essaygrader.formats.archives import File
 from essaygrader.intake.models import Upload
+from essaygrader.intake.scans.models import Picture
 from essaygrader.marking.allocation import add_rater
 from essaygrader.marking.anchors import pin_anchor
 from essaygrader.marking.decisions import decide, deduct
@@ -23,6 +24,7 @@ from essaygrader.term.links import links_of
 from essaygrader.term.returning import return_essays
 from essaygrader.term.weeks import change_week
 from tests.factories import ANSWERS, make_exam, make_prompt, make_user, rate, run_jobs
+from tests.handwriting.sheets import saved, shade
 from tests.term.helpers import mark, write
 
 MARKUP = "=\"' intruder=1></textarea><intruder>"
@@ -104,10 +106,25 @@ class World:
             "token": disputed.assignments.get(rater=rater).token,
             "member_id": exam.member_set.get(role=Member.Role.CO_TEACHER).pk,
             "event_id": disclose(exam, agreed, teacher, with_prompts=True, with_axes=True, rank_within=None).pk,
+            **self._scan(disputed),
             "kind": "full",
             "extension": "csv",
         }
         self.of_the_class = {"exam_id": week.exam_id, "prompt_id": week.pk, "student_id": self.links["student"].pk}
+
+    def _scan(self, essay):
+        """A paper that is imported for this essay, and one that waits."""
+        stack = self.exam.stacks.create(title=MARKUP, revision=1)
+        stack.files.create(name=MARKUP, size=1, state="failed", problem={"en": MARKUP, "ja": MARKUP})
+        file = stack.files.create(name=MARKUP, size=1, state="read")
+        done, waiting = (stack.pages.create(file=file, number=n, position=n, fits=[[True]]) for n in (1, 2))
+        Picture.objects.bulk_create(Picture(page=each, jpeg=saved([shade(240)], "JPEG")) for each in (done, waiting))
+        stack.pages.filter(number=1).update(paper=done.pk)
+        stack.samples = [[done.pk, 0]]
+        stack.save()
+        area = stack.areas.create(side=0, kind="answer", prompt=self.prompt, layout="ruled", box=[0, 0, 1, 1])
+        cut = essay.cuts.create(page=done, area=area, stored_lines=[])
+        return {"stack_id": stack.pk, "page_id": waiting.pk, "cut_token": cut.token}
 
     def _run_a_week(self, texts, team):
         """A class with the same team, in which one student has practised, been marked, and revised."""

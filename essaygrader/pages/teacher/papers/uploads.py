@@ -15,7 +15,7 @@ from essaygrader.exams.locking import changing, require_unlocked
 from essaygrader.exams.models import Exam
 from essaygrader.formats import limits
 from essaygrader.formats.archives import File
-from essaygrader.formats.errors import FormatError, gettext_noop
+from essaygrader.formats.errors import FormatError, ScanError, gettext_noop
 from essaygrader.formats.writing import write_xlsx
 from essaygrader.intake.blank_forms import rows_to_fill
 from essaygrader.intake.essay_preview import EssayPreview
@@ -30,6 +30,7 @@ from essaygrader.pages.body_limits import takes_files
 from essaygrader.pages.lookups import papers_exam, rights_in
 from essaygrader.pages.request import Request
 from essaygrader.pages.teacher.papers.proofreading import onward
+from essaygrader.pages.teacher.papers.scans.uploads import take_as_scans
 from essaygrader.pages.teacher.settings.event_wording import text_change
 from essaygrader.results.exports.files import CONTENT_TYPES
 
@@ -48,6 +49,8 @@ def start(request: Request, exam_id: int) -> HttpResponse:
             upload.files = _files_in(request)
             PREVIEWS[kind](upload, QueryDict())
         except FormatError as problem:
+            if isinstance(problem, ScanError) and kind == Upload.Kind.ESSAYS:
+                return take_as_scans(request, exam, upload.files)
             error = problem.render(_)
         else:
             with changing(exam.pk):

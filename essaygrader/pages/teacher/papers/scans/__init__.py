@@ -1,0 +1,1 @@
+"""Handwritten papers: uploading scans, drawing their areas, confirming whose they are, and proofreading."""

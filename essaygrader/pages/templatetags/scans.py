@@ -1,0 +1,34 @@
+from typing import Any
+from uuid import UUID
+
+from django import template
+
+from essaygrader.exams.models import Essay, Prompt
+from essaygrader.intake.scans.models import Cut, tokens_by_essay
+from essaygrader.marking import piles
+from essaygrader.marking.models import Assignment
+
+register = template.Library()
+
+
+@register.simple_tag
+def pictures_of(prompt: Prompt) -> dict[int, list[UUID]]:
+    """For a list of essays, in one query. `parts/pictures.html` shows an essay's."""
+    return tokens_by_essay([prompt])
+
+
+@register.filter
+def of(pictures: dict[int, list[UUID]], essay: Essay) -> list[UUID]:
+    return pictures.get(essay.pk, [])
+
+
+@register.inclusion_tag("parts/scan.html")
+def scan_of(essay: Essay, assignment: Assignment | None = None) -> dict[str, Any]:
+    """The essay as it was written, if it was scanned. With a rater's assignment, their next one is loaded ahead."""
+    tokens = list(essay.cuts.values_list("token", flat=True))
+    ahead = []
+    if tokens and assignment:
+        others = piles.pile(assignment.rater, essay.prompt).exclude(pk=assignment.pk)
+        if following := piles.next_to_mark(others):
+            ahead = list(Cut.objects.filter(essay=following.essay_id).values_list("token", flat=True))
+    return {"tokens": tokens, "ahead": ahead, "has_text": bool(essay.characters)}

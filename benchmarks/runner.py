@@ -26,7 +26,7 @@ def main(parts: tuple[str, ...]) -> None:
 
 
 def measure(part: str, data: str) -> list[tuple[str, str]]:
-    for name in ("DATABASE_URL", "REDIS_URL"):  # Never a real installation's.
+    for name in ("DATABASE_URL", "REDIS_URL", "ESSAYGRADER_LLM_URL"):  # Never a real installation's.
         os.environ.pop(name, None)
     os.environ |= {"ESSAYGRADER_DATA": data, "ESSAYGRADER_ENCODER": "off", "ESSAYGRADER_ENTAILMENT": "off"}
     if part in NEED_A_DATABASE:

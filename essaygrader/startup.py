@@ -7,6 +7,7 @@ import django
 from django.core.exceptions import ImproperlyConfigured
 from django.db import DatabaseError
 
+from essaygrader.environment import llm_options
 from scoring.types import InputError, ResourceError
 
 
@@ -17,6 +18,7 @@ def open_installation() -> None:
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "essaygrader.settings")
     try:
         django.setup()
+        llm_options()  # A bad number is better found now than by a page.
     except ImproperlyConfigured as error:
         raise InputError(str(error)) from error
     except ValueError as error:

@@ -43,6 +43,9 @@ class Method(ABC):
     ticks = False
     """Whether it gives a verdict on each key point."""
 
+    consults_llm = False
+    """Whether it blends in the readings of the language model at `Options.llm_url`."""
+
     decides = False
     """Whether it says only right or wrong, with `recall`, `precision` and `right` in each result's details."""
 

@@ -1,5 +1,6 @@
 """What goes into the library and what comes out of it."""
 
+import os
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
@@ -91,6 +92,16 @@ class Options:
     cache: Path | str | None = None
     precision: str | None = None
     """Of the entailment model on a CPU: "float32", "bfloat16" or "int8". None takes the fastest."""
+    llm_url: str | None = None
+    """An OpenAI-compatible server, such as "http://127.0.0.1:11434/v1". `auto` sends it the prompt and each answer."""
+    llm_model: str | None = None
+    llm_key: str = field(default_factory=lambda: os.environ.get("ESSAYGRADER_LLM_KEY", "").strip(), repr=False)
+    llm_remote: bool = field(default_factory=lambda: os.environ.get("ESSAYGRADER_LLM_REMOTE") == "1")
+    """Whether that server may be outside this machine and private networks."""
+    llm_parallel: int = 2
+    """The most requests in flight."""
+    llm_timeout: float = 300
+    """In seconds, for each."""
 
 
 @dataclass(frozen=True)
@@ -102,6 +113,8 @@ class Target:
     known: Mapping[int, float] = field(default_factory=dict)
     known_points: Mapping[int, Sequence[int | None]] = field(default_factory=dict)
     """People's ticks: for each key point 2 (stated), 1 (partly), 0, or None where it is not yet ticked."""
+    criterion: str = ""
+    """The key under which a language model scored it, if that is not the name of `axis`."""
 
 
 class Flag(StrEnum):
@@ -116,6 +129,7 @@ class Flag(StrEnum):
     NEAR_DUPLICATE = "near_duplicate"
     NO_OPINION = "no_opinion"
     EMPTY_FRAME = "empty_frame"
+    ADDRESSES_MARKER = "addresses_marker"
 
 
 class Coverage(StrEnum):

@@ -6,6 +6,7 @@ from django.utils import translation
 from hypothesis import settings
 from playwright.sync_api import sync_playwright
 
+from benchmarks.chat_server import serving
 from essaygrader.accounts.models import Role
 from essaygrader.autoscore.inputs import resources
 from tests.factories import add_essays, make_exam, make_prompt, make_user
@@ -26,6 +27,7 @@ def _words_alone(request, monkeypatch):
     if not request.node.get_closest_marker("models"):
         monkeypatch.setenv("ESSAYGRADER_ENCODER", "off")
         monkeypatch.setenv("ESSAYGRADER_ENTAILMENT", "off")
+    monkeypatch.delenv("ESSAYGRADER_LLM_URL", raising=False)
     resources.cache_clear()
 
 
@@ -119,3 +121,10 @@ def page_of(live_server, new_page, client_of):
         return page
 
     return log_in
+
+
+@pytest.fixture
+def llm_server():
+    """It marks the built-in sample as labelled, and gives any other answer full marks."""
+    with serving(lambda asked: asked.scoring(1)) as server:
+        yield server

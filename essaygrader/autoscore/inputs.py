@@ -12,6 +12,7 @@ from essaygrader.exams.essays import load_model_answers
 from essaygrader.exams.models import Prompt
 from essaygrader.exams.rubric import Axis
 from essaygrader.jobs.models import Job
+from scoring.llm.reader import model_digest
 
 
 def cache_name(exam_id: int) -> str:
@@ -26,7 +27,9 @@ def prompt_of(job: Job) -> Prompt:
 @cache
 def resources(method: str) -> dict[str, str]:
     """What a method's scores depend on in this installation."""
-    return _resources_among(scoring_options(), method)
+    options = scoring_options()
+    is_consulted = options.llm_url and scoring.get_method(method).consults_llm
+    return _resources_among(options, method) | ({"llm": model_digest(options)} if is_consulted else {})
 
 
 def _resources_among(options: scoring.Options, method: str) -> dict[str, str]:
@@ -88,7 +91,9 @@ class Setup:
 
     @classmethod
     def of(cls, prompt: Prompt, method: str) -> "Setup":
-        return cls(library_prompt(prompt, method), method, scoring_options(cache_name(prompt.exam_id)))
+        # The school's language model has jobs of its own, which mask names, and for which no measurement waits.
+        options = replace(scoring_options(cache_name(prompt.exam_id)), llm_url=None)
+        return cls(library_prompt(prompt, method), method, options)
 
     @cached_property
     def models(self) -> tuple[str, ...]:

@@ -32,6 +32,9 @@ FLAGS: dict[str, Wording] = {
         _("Like another essay"),
         _("It closely matches another student's essay, beyond what both took from the lecture."),
     ),
+    Flag.ADDRESSES_MARKER: Wording(
+        _("Speaks to the marker"), _("It seems to tell the marker what to do. That earns it nothing from the machine.")
+    ),
 }
 
 COVERAGE: dict[str, Promise] = {

@@ -29,6 +29,28 @@ class Measurement(models.Model):
         constraints = [models.UniqueConstraint(fields=["essay", "method", "setup"], name="measured_once")]
 
 
+class LlmReading(models.Model):
+    """What the school's language model made of one essay, or why it made nothing of it."""
+
+    essay = models.OneToOneField(Essay, primary_key=True, on_delete=models.CASCADE, related_name="+")
+    inputs = models.CharField(max_length=32, help_text="A digest of the model, what it was asked, and the essay.")
+    data = models.JSONField(null=True, help_text="A scoring.llm.reply.Reading.")
+    failure = models.CharField(max_length=20, blank=True)
+    tries = models.PositiveIntegerField(default=0, help_text="How often it was sent in vain.")
+
+
+class LlmCheck(models.Model):
+    """How a language model did on the built-in sample."""
+
+    model = models.CharField(max_length=32, help_text="A digest of its address and name.")
+    language = models.CharField(max_length=2)
+    result = models.JSONField(help_text="A scoring.llm.trust.Trust.")
+    checked_at = models.DateTimeField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["model", "language"], name="checked_once")]
+
+
 class ScoreSheet(models.Model):
     """One method's scores for one prompt. Each depends on the whole class, so they are replaced together."""
 

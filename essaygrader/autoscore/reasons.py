@@ -9,6 +9,8 @@ from typing import NamedTuple
 import scoring
 from essaygrader.autoscore.inputs import Setup, can_score
 from essaygrader.autoscore.labels import COVERAGE, FLAGS, HABITS, MOVES, SLIPS, STRENGTHS, Wording
+from essaygrader.autoscore.llm.readings import Consultation
+from essaygrader.autoscore.llm.state import EssayState, essay_state
 from essaygrader.autoscore.scores import MachineScore
 from essaygrader.autoscore.ticks import SURE_FROM
 from essaygrader.exams.models import Essay
@@ -37,6 +39,7 @@ class Reasons:
     text: str
     flags: list[Wording]
     evidence: scoring.Evidence | None
+    llm: EssayState | None = None
 
     @classmethod
     def of(cls, text: str, score: MachineScore | None, evidence: scoring.Evidence | None = None) -> "Reasons":
@@ -118,9 +121,14 @@ def essay_reasons(essay: Essay, score: MachineScore | None) -> Reasons:
     setup = Setup.of(prompt, prompt.method)
     source = setup.quick if score.is_provisional and setup.quick else setup
     stored = essay.measurements.filter(method=prompt.method, inputs=source.digest(essay.text)).first()
-    evidence = source.explain(essay.text, stored.data, score.verdicts) if stored else None
+    measurement, llm = stored.data if stored else None, None
+    if consultation := Consultation.of(prompt, setup):
+        reading = consultation.stored({essay.pk: essay.text}).get(essay.pk)
+        measurement = reading.added_to(measurement) if reading and measurement else measurement
+        llm = essay_state(consultation, essay.text, reading) if reading or not prompt.exam.locked_at else None
+    evidence = source.explain(essay.text, measurement, score.verdicts) if measurement else None
     if evidence and not essay.has_checked_text:
         # In a draft from a scan, a wrong character is likelier the machine's misreading than the student's mistake.
         slips = tuple(each for each in evidence.slips if each[0] is not scoring.Slip.WRONG_CHARACTER)
         evidence = replace(evidence, slips=slips, likely_words=())
-    return Reasons.of(essay.text, score, evidence)
+    return replace(Reasons.of(essay.text, score, evidence), llm=llm)

@@ -7,7 +7,9 @@ from django.db.models.signals import post_delete
 from django.dispatch import receiver
 
 from essaygrader.autoscore.inputs import cache_name
+from essaygrader.autoscore.llm.reading import request_reading
 from essaygrader.autoscore.queueing import request_learning, request_scoring, request_scoring_soon
+from essaygrader.autoscore.signals import prompt_scored
 from essaygrader.environment import cache_folder
 from essaygrader.exams.models import Exam, Prompt
 from essaygrader.exams.signals import prompt_changed
@@ -21,6 +23,11 @@ def rescore(prompt: Prompt, more_may_follow: bool = False, marks: bool = False, 
         request_learning(prompt)
     else:
         request_scoring(prompt)
+
+
+@receiver(prompt_scored)
+def consult_llm(prompt: Prompt, **kwargs: Any) -> None:
+    request_reading(prompt)
 
 
 @receiver(post_delete, sender=Exam)

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 import scoring
 from essaygrader.autoscore.inputs import Setup, gives_ticks, scored_axes
+from essaygrader.autoscore.llm.readings import with_readings
 from essaygrader.autoscore.models import Measurement
 from essaygrader.autoscore.scores import as_stored
 from essaygrader.exams.models import Essay, Prompt
@@ -71,9 +72,11 @@ class Snapshot:
                     if axis.low <= a.means.get(axis.key, -1) <= axis.high
                 },
                 ticks,
+                axis.key,
             )
             for axis in axes
         ] or [scoring.Target(known_points=ticks)]
+        measured = with_readings(self.prompt, setup, {pk: self.answers[pk].text for pk in ids}, measured)
         texts, measurements = [answer.text for answer in answers], [measured[pk] for pk in ids]
         tables = scoring.combine(setup.prompt, texts, measurements, targets, self.method)
         return {

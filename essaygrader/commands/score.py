@@ -65,8 +65,11 @@ def score(
     answers = _answers_in(essays, column)
     lengths = list(map(count_characters, answers))
     kept = [answer if length > set_aside else "" for answer, length in zip(answers, lengths, strict=True)]
+    options = scoring_options()
+    if options.llm_url and scoring.get_method(method).consults_llm:
+        kept = _masked(kept, essays)
     with progress_bars() as progress:
-        results = scoring.score(prompt, kept, method, axis, options=scoring_options(), progress=progress)
+        results = scoring.score(prompt, kept, method, axis, options=options, progress=progress)
 
     if short := sum(map(is_blank, kept)) - sum(map(is_blank, answers)):
         click.echo(f"Set aside, with {set_aside} characters or fewer: {short}", err=True)
@@ -77,6 +80,14 @@ def score(
     for submission, length, result in zip(essays.submissions, lengths, results, strict=True):
         similarity = None if result.similarity is None else round(result.similarity, 6)
         output.writerow([guard(submission.student_id), length, similarity, result.score, " ".join(result.flags)])
+
+
+def _masked(answers: list[str], essays: "Essays") -> list[str]:
+    from essaygrader.exams.masking import Masker, Writer
+
+    writers = [Writer(each.student_id, each.name) for each in essays.submissions]
+    masker = Masker(writers, keeps_length=True)
+    return list(map(masker.mask, answers, writers))
 
 
 def _text_of(path: Path, language: str) -> str:

@@ -2,7 +2,7 @@ import sys
 
 import click
 
-QUEUES = ("quick", "bulk", "models")
+QUEUES = ("quick", "bulk", "models", "llm")
 SILENT_SECONDS = 10  # Raters wait for whatever a worker holds, and its transactions are short.
 
 
@@ -13,7 +13,7 @@ SILENT_SECONDS = 10  # Raters wait for whatever a worker holds, and its transact
     type=click.Choice(QUEUES),
     multiple=True,
     default=QUEUES,
-    help="All by default. quick includes bulk.",
+    help="All by default. quick includes bulk and llm.",
 )
 @click.option("--check", is_flag=True, help="Only say whether a worker is alive on this machine; exit 1 if none is.")
 def worker(queues: tuple[str, ...], check: bool) -> None:
@@ -30,7 +30,7 @@ def worker(queues: tuple[str, ...], check: bool) -> None:
         click.echo("ok" if is_alive else "no worker")
         sys.exit(not is_alive)
     limit_waits(SILENT_SECONDS)
-    served = [queue for queue in QUEUES if queue in queues or (queue == "bulk" and "quick" in queues)]
+    served = [queue for queue in QUEUES if queue in queues or (queue != "models" and "quick" in queues)]
     with working(served) as threads:
         click.echo(f"Working on: {', '.join(served)}", err=True)
         while all(thread.is_alive() for thread in threads):

@@ -18,10 +18,11 @@ class Queue(models.TextChoices):
     QUICK = "quick"
     BULK = "bulk"
     MODELS = "models"
+    LLM = "llm"
 
 
 # Several times what a job takes there.
-SECONDS_PER_TURN: dict[str, int] = {Queue.QUICK: 3, Queue.BULK: 3, Queue.MODELS: 60}
+SECONDS_PER_TURN: dict[str, int] = {Queue.QUICK: 3, Queue.BULK: 3, Queue.MODELS: 60, Queue.LLM: 10}
 
 
 def turn_after(queue: str, backlog: int) -> datetime:
@@ -119,6 +120,8 @@ class Job(models.Model):
         MEASURE_CHUNK = "measure_chunk"
         SCORE_TRIAL = "score_trial"
         READ_PRACTICE = "read_practice"
+        CHECK_LLM = "check_llm"
+        READ_WITH_LLM = "read_with_llm"
 
     class Priority(models.IntegerChoices):
         WATCHED = 0
@@ -138,7 +141,7 @@ class Job(models.Model):
         UNEXPECTED = "unexpected"
 
     kind = models.CharField(max_length=30)
-    exam = models.ForeignKey(Exam, on_delete=models.CASCADE, related_name="jobs")
+    exam = models.ForeignKey(Exam, null=True, on_delete=models.CASCADE, related_name="jobs")
     queue = models.CharField(max_length=10, choices=Queue)
     priority = models.PositiveSmallIntegerField(choices=Priority, default=Priority.NORMAL)
     turn_at = models.DateTimeField(default=timezone.now, help_text="Orders the jobs of one priority.")

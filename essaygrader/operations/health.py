@@ -9,6 +9,7 @@ from django.db.models import Count, Min, Q
 from django.utils.translation import gettext as _
 from redis import Redis, RedisError
 
+from essaygrader.environment import llm_options
 from essaygrader.jobs.models import Job, Queue, Worker
 
 PING_SECONDS = 0.25
@@ -30,6 +31,8 @@ def queue_states(workers: Sequence[Worker]) -> list[QueueState]:
         Queue.BULK: _("The same, for large classes"),
         Queue.MODELS: _("Language models"),
     }
+    if llm_options():
+        purposes[Queue.LLM] = _("The school's language model")
     is_waiting = Q(state=Job.State.QUEUED)
     return [
         QueueState(

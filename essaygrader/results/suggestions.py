@@ -8,6 +8,7 @@ from django.db.models import QuerySet
 
 from essaygrader.accounts.models import User
 from essaygrader.autoscore.inputs import Setup
+from essaygrader.autoscore.llm.readings import with_readings
 from essaygrader.autoscore.reasons import Reasons, essay_reasons, highlight
 from essaygrader.autoscore.scores import MachineScore, load_machine_scores
 from essaygrader.autoscore.snapshot import Answer, Snapshot
@@ -68,6 +69,7 @@ def readings_for(
     full = Setup.of(prompt, prompt.method)
     setup = full.quick if full.quick and any(scores[pk].is_provisional for pk in order + absent) else full
     measured = Snapshot(prompt, prompt.method, {pk: Answer(texts[pk]) for pk in order + absent}).measured(setup)
+    measured = with_readings(prompt, setup, texts, measured)
     index = prompt.scheme.key_points.index(point)
     if measured.keys() >= set(absent):
         absent = [absent[place] for place in alike_together([measured[pk] for pk in absent], index)]

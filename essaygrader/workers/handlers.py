@@ -5,6 +5,8 @@ from typing import NamedTuple
 
 from essaygrader.autoscore.chunks import give_up_chunks, measure_chunk
 from essaygrader.autoscore.class_scoring import score_class
+from essaygrader.autoscore.llm.checking import check_model
+from essaygrader.autoscore.llm.reading import read_essays
 from essaygrader.autoscore.practice import read_practice
 from essaygrader.autoscore.trials import score_trial
 from essaygrader.intake.scans.drafting import draft_texts
@@ -32,4 +34,6 @@ HANDLERS: dict[str, Handler] = {
     Job.Kind.MEASURE_CHUNK: Handler(measure_chunk, after_failure=give_up_chunks),
     Job.Kind.SCORE_TRIAL: Handler(score_trial, changes_exam=False, retries=False),
     Job.Kind.READ_PRACTICE: Handler(read_practice, changes_exam=False, retries=False),
+    Job.Kind.CHECK_LLM: Handler(check_model, changes_exam=False),
+    Job.Kind.READ_WITH_LLM: Handler(read_essays),
 }

@@ -5,6 +5,7 @@ from datetime import timedelta
 from django.core.management import call_command
 from django.utils import timezone
 
+from essaygrader.autoscore.llm.checking import check_if_new
 from essaygrader.autoscore.models import Trial
 from essaygrader.autoscore.queueing import rescore_outdated
 from essaygrader.database import erase_deleted
@@ -24,6 +25,7 @@ class Housekeeper:
         if not self.has_caught_up:  # A new start may have brought another version, or other models.
             rescore_outdated()
             _retry(Job.objects.failed().exclude(due_at=None))
+            check_if_new()
             self.has_caught_up = True
         _retry(Job.objects.failed().filter(due_at__lte=timezone.now()))
         seat_abandoned_essays()

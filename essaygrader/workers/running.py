@@ -64,7 +64,7 @@ def run_job(job_id: int, worker: str) -> None:
 def _attempt(job: Job) -> None:
     handler = HANDLERS[job.kind]
     try:
-        if handler.changes_exam:
+        if handler.changes_exam and job.exam:
             require_unlocked(job.exam)
         handler.run(job)
     except (ExamLockedError, GoneError):  # Locked or deleted meanwhile: its work is no longer wanted.
@@ -97,7 +97,7 @@ def _fail(job: Job, failure: Job.Failure, error: str = "") -> None:
     if handler.retries and failure == Job.Failure.RESOURCE:  # The longer it has been failing, the less often.
         job.due_at = now + min(max((now - job.created_at) / 2, SOONEST_RETRY), LATEST_RETRY)
     try:
-        with changing(job.exam_id) if handler.changes_exam else transaction.atomic():
+        with changing(job.exam_id) if handler.changes_exam and job.exam_id else transaction.atomic():
             if job.this_attempt().fail(failure, error, job.due_at) and handler.after_failure:
                 handler.after_failure(job)
     except (ExamLockedError, GoneError):

@@ -8,6 +8,7 @@ import numpy as np
 from threadpoolctl import ThreadpoolController
 
 from scoring.agreement import round_half_up
+from scoring.auto.blending import blend_prior, blend_verdicts, flags_of
 from scoring.auto.classroom import Classroom, find_twins
 from scoring.auto.evidence import evidence_of
 from scoring.auto.key import key_for
@@ -17,6 +18,7 @@ from scoring.auto.opinion import opinion_weights
 from scoring.auto.prior import estimate, weights_for
 from scoring.auto.ticks import learn_ticks
 from scoring.auto.verdicts import earned, verdict_of
+from scoring.llm.consulting import consult
 from scoring.method import Method, gettext_noop
 from scoring.models.cache import digest
 from scoring.models.judge import VERDICTS
@@ -37,13 +39,14 @@ class Auto(Method):
     description = gettext_noop(
         "Checks the key points, meaning and writing, and learns from the marks given to the other essays."
     )
-    version = 4
+    version = 5
     resources = ("dictionary", "corpus", "encoder", "entailment")
     optional_resources = ("encoder", "entailment")
     axes = AXES
     parameters = ("wordings",)
     learns = True
     ticks = True
+    consults_llm = True
 
     def models(self, prompt: Prompt, options: Options) -> tuple[str, ...]:
         return tuple(str(model) for model in chosen_models(prompt, options) if model)
@@ -56,7 +59,7 @@ class Auto(Method):
         for start in range(0, len(answers), CHUNK):
             measurements += measurer.measure(answers[start : start + CHUNK])
             progress("measure", len(measurements), len(answers))
-        return measurements
+        return consult(prompt, answers, measurements, options, progress) if options.llm_url else measurements
 
     def combine(
         self, prompt: Prompt, answers: Sequence[str], measurements: Sequence[Measurement], targets: Sequence[Target]
@@ -66,12 +69,15 @@ class Auto(Method):
         # The matrices are small, so several threads would spend their time waiting for one another.
         with _pools.limit(limits=1, user_api="blas"):
             room = Classroom(distinct)
-            tables = [_results(prompt, room, groups, target) for target in targets]
+            tables = [_results(prompt, room, groups, distinct, target) for target in targets]
         twins = find_twins(groups, distinct)
         row_of = {index: row for row, group in enumerate(groups) for index in group}
-        flags = [(*found["flags"], *[Flag.NEAR_DUPLICATE.value] * (i in twins)) for i, found in enumerate(measurements)]
+        flags = [
+            (*flags_of(found), *[Flag.NEAR_DUPLICATE.value] * (i in twins)) for i, found in enumerate(measurements)
+        ]
+        notes = [tuple(found.get("notes", ())) for found in measurements]
         return [
-            [Result(**table[row_of[i]], flags=flags[i], twin=twins.get(i)) for i in range(len(answers))]
+            [Result(**table[row_of[i]], flags=flags[i], notes=notes[i], twin=twins.get(i)) for i in range(len(answers))]
             for table in tables
         ]
 
@@ -95,15 +101,17 @@ def group_identical(answers: Sequence[str]) -> list[list[int]]:
     return [groups[key] for key in sorted(groups)]
 
 
-def _results(prompt: Prompt, room: Classroom, groups: Groups, target: Target) -> list[dict[str, Any]]:
+def _results(
+    prompt: Prompt, room: Classroom, groups: Groups, distinct: Sequence[Measurement], target: Target
+) -> list[dict[str, Any]]:
     """For each group of identical answers, the fields of its `Result` that depend on the target."""
     low, high = target.scale
     ratings = (_by_group(groups, target.known, ()) - low) / (high - low)
     is_argued = prompt.opinion and target.axis != "writing"
     weights = opinion_weights(target.axis) if is_argued else weights_for(prompt.language, target.axis)
     prior = estimate(weights, room, high - low)
-    shares, errors = learn(prior, ratings)
-    chances = room.chances
+    shares, errors = learn(blend_prior(prior, distinct, target.criterion or target.axis), ratings)
+    chances, ticks = room.chances, np.full(room.chances.shape[:2], np.nan)
     if target.known_points and chances.size:
         given = {index: np.array(ticks, float).clip(0) / 2 for index, ticks in target.known_points.items()}
         ticks = _by_group(groups, given, chances.shape[1:2])
@@ -114,6 +122,7 @@ def _results(prompt: Prompt, room: Classroom, groups: Groups, target: Target) ->
             gained = (earned(chances) - earned(room.chances)).mean(axis=1)
             shares = (shares + gained * trust_in_prior(ratings)).clip(0, 1)
         shares = np.where(room.is_worthless, WORTHLESS * shares, shares)
+    chances = blend_verdicts(chances, room.chances, ticks, distinct)
     numbers = np.column_stack([low + (high - low) * shares, prior.merit, (high - low) * errors]).round(6).tolist()
     return [
         {"score": round_half_up(value), "value": value, "similarity": merit, "uncertainty": error, **verdicts}

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence, Set
 
+from scoring.auto.blending import deciding_spans
 from scoring.auto.key import Key
 from scoring.auto.polarity import CARRIERS
 from scoring.auto.writing import habits_in
@@ -35,7 +36,7 @@ def evidence_of(key: Key, answer: str, measurement: Measurement, result: Result)
     terms = key.analyser.terms(answer)
     shared = ({term.word for term in terms} & reference.words) - FORMAL_WORDS
     confidences = result.confidences or [None] * len(key.points)
-    verdicts = zip(key.points, result.coverage, measurement["sentences"], confidences, strict=True)
+    verdicts = zip(key.points, result.coverage, deciding_spans(measurement, result.coverage), confidences, strict=True)
     slips = tuple((Slip(slip), (start, end)) for slip, start, end in measurement["slips"])
     return Evidence(
         points=tuple(

@@ -20,7 +20,8 @@ from scoring.auto.writing import find_slips, writing_signals, wrong_words
 from scoring.models import encoder, judge
 from scoring.models.cache import digest, remembered_bytes
 from scoring.models.loading import fetch
-from scoring.types import Measurement, Options, Progress, Prompt, Span
+from scoring.text.planted import find_instructions, without_instructions
+from scoring.types import Flag, Measurement, Options, Progress, Prompt, Span
 
 
 def chosen_models(prompt: Prompt, options: Options) -> tuple[Path | str | None, Path | str | None]:
@@ -49,19 +50,19 @@ class Measurer:
 
     def _measure(self, texts: list[str]) -> list[bytes]:
         key = self._key
-        answers = [key.read(text) for text in texts]
+        answers = [key.read(without_instructions(text)) for text in texts]
         meanings = meanings_of(self._encoder, key, answers) if self._encoder else [Meaning()] * len(answers)
         if self._judge and key.points:
             judgements = by_judge(self._judge, key, answers)
         else:
             judgements = [by_words(key, each) for each in answers]
         arguments = find_moves(self._judge, key, answers) if self._judge and key.prompt.opinion else ()
-        found = zip_longest(answers, meanings, judgements, arguments)
+        found = zip_longest(texts, answers, meanings, judgements, arguments)
         return [json.dumps(_measurement(key, *each)).encode() for each in found]
 
 
 def _measurement(
-    key: Key, answer: Passage, meaning: Meaning, judgement: Judgement, argument: Argument | None
+    key: Key, text: str, answer: Passage, meaning: Meaning, judgement: Judgement, argument: Argument | None
 ) -> Measurement:
     wrong = wrong_words(key, answer)
     slips, doubts = find_slips(answer, key.language, wrong), suspicions(key, answer, meaning, judgement)
@@ -83,7 +84,7 @@ def _measurement(
         "is_open": key.is_open,
         "basis": "key points" if key.prompt.key_points else "open" if key.is_open else "model answer",
         "own_wording": pack_set(set(answer.shingles) - key.shared_wording),
-        "flags": [flag.value for flag in doubts],
+        "flags": [flag.value for flag in doubts] + [Flag.ADDRESSES_MARKER.value] * bool(find_instructions(text)),
         "worthless": Doubt.SURE in doubts.values(),
         "chances": [point.chances.round(3).tolist() for point in judgement.points],
         "sentences": [_sentence(answer, point.sentence) for point in judgement.points],

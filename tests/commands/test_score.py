@@ -61,3 +61,11 @@ def test_an_opinion_needs_only_its_question(arguments):
     assert scored(*bare, "--question", "都市の暑さについて、あなたの考えを述べなさい。")[0]["score"]
     with pytest.raises(InputError, match="--question"):
         scored(*bare)
+
+
+def test_a_language_model_is_sent_no_name(arguments, tmp_path, llm_server, monkeypatch):
+    monkeypatch.setenv("ESSAYGRADER_LLM_URL", llm_server.url)
+    monkeypatch.setenv("ESSAYGRADER_LLM_MODEL", "sensei")
+    (tmp_path / "class.csv").write_text(f"id,氏名,解答\n001,山田 太郎,山田太郎です。{MODEL}\n", encoding="utf-8")
+    assert scored(*arguments[:3])[0]["score"]
+    assert llm_server.essays == [f"****です。{MODEL}"]

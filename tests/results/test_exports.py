@@ -10,12 +10,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 from python_calamine import CalamineWorkbook
 
+from essaygrader.exams.masking import Masker
 from essaygrader.exams.models import Exam
 from essaygrader.exams.rubric import Axis, stored
 from essaygrader.history.models import Action, Event
 from essaygrader.marking.models import Decision
 from essaygrader.results.exports import files
-from essaygrader.results.exports.masking import Masker
 from essaygrader.results.exports.tables import gradebook_table
 from essaygrader.results.rows import ListedStudent
 from scoring.evaluation.folder import read_folder

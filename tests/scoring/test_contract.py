@@ -155,6 +155,8 @@ def test_a_method_reads_only_the_resources_and_parameters_that_it_declares(setup
     name, options = setup
     method = get_method(name)
     unusable = {field.name: "/no/such/thing" for field in fields(Options) if field.name not in ("cache", "precision")}
+    if method.consults_llm:
+        del unusable["llm_url"]
     others = {"other_prompts": [], "correct_sentences": [CLASS[2]], "recall_floor": 1, "precision_threshold": 1}
     assert set(method.optional_resources) <= set(method.resources) <= unusable.keys()
     options = replace(options, **{key: value for key, value in unusable.items() if key not in method.resources})

@@ -5,10 +5,12 @@ from tempfile import TemporaryFile
 from django.conf import settings
 from django.db import connection
 from django.http import FileResponse, HttpResponse
-from django.shortcuts import render
-from django.views.decorators.http import require_safe
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_POST, require_safe
 
 from essaygrader import __version__
+from essaygrader.autoscore.llm.checking import start_afresh
+from essaygrader.autoscore.llm.state import server_state
 from essaygrader.database import LOW_BYTES, free_bytes
 from essaygrader.jobs.models import Job, Worker
 from essaygrader.operations.backup import backup_name, backups_folder, write_backup
@@ -34,6 +36,7 @@ def status(request: Request) -> HttpResponse:
         "broker_answers": broker_answers(),
         "queues": queue_states(workers),
         "workers": workers,
+        "llm": server_state(),
         "failed_count": failed.count(),
         "failed": failed.select_related("prompt__exam").order_by("-finished_at")[:FAILURES_SHOWN],
         "backup": Backup.objects.order_by("made_at").last(),
@@ -42,6 +45,13 @@ def status(request: Request) -> HttpResponse:
         "backups_folder": backups_folder(),
     }
     return render(request, "admin/status.html", context)
+
+
+@require_POST
+def check_llm(request: Request) -> HttpResponse:
+    require_admin(request)
+    start_afresh()
+    return redirect("admin:status")
 
 
 @require_safe

@@ -12,6 +12,7 @@ urlpatterns = [
     ),
     path("status/", status.status, name="status"),
     path("status/backup/", status.download_backup, name="backup"),
+    path("status/language-model/", status.check_llm, name="check_llm"),
     path("exports/", exports.all_exports, name="exports"),
     path("exports/<slug:kind>.<slug:extension>", exports.download_all, name="download"),
     path("demo/", demo.demo, name="demo"),

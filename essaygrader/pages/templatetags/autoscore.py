@@ -12,9 +12,14 @@ register = template.Library()
 
 
 @register.inclusion_tag("teacher/machine/_reasons.html")
-def machine_reasons(essay: Essay, score: MachineScore | None) -> dict[str, Any]:
+def machine_reasons(essay: Essay, score: MachineScore | None, for_rater: bool = False) -> dict[str, Any]:
     gives_no_reasons = score and not get_method(essay.prompt.method).explains
-    return {"reasons": essay_reasons(essay, score), "prompt": essay.prompt, "gives_no_reasons": gives_no_reasons}
+    return {
+        "reasons": essay_reasons(essay, score),
+        "prompt": essay.prompt,
+        "gives_no_reasons": gives_no_reasons,
+        "for_rater": for_rater,
+    }
 
 
 @register.inclusion_tag("teacher/machine/_flags.html")

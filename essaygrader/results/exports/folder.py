@@ -10,10 +10,10 @@ from dataclasses import asdict
 from typing import Any
 
 from essaygrader.accounts.models import User
+from essaygrader.exams.masking import Masker
 from essaygrader.exams.models import Essay, Prompt, Reference
 from essaygrader.exams.rubric import Axis
 from essaygrader.marking.outcomes import Outcome
-from essaygrader.results.exports.masking import Masker
 from essaygrader.results.rows import ListedStudent, load_records
 from scoring.agreement import round_half_up
 

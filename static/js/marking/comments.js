@@ -42,6 +42,11 @@ export class Comments {
     this.#write(`${this.#current.value.trimEnd()}\n${phrase}`.trimStart());
   }
 
+  acceptDraft(draft) {
+    this.#current = this.boxes.feedback;
+    if (!this.#current.value.includes(draft)) this.addPhrase(draft);
+  }
+
   // For a key that was pressed before the essay had arrived.
   type(key) {
     const text = this.#current.value;

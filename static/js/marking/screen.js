@@ -230,6 +230,10 @@ const commands = {
     comments.redPen.remove(button);
     scores.focus();
   },
+  draft(button) {
+    comments.acceptDraft(button.value);
+    scores.focus();
+  },
   note: () => comments.boxes.comment.focus(),
   feedback: () => comments.boxes.feedback.focus(),
 };

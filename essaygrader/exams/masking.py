@@ -3,8 +3,8 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterable
+from typing import NamedTuple, Protocol
 
-from essaygrader.results.rows import ListedStudent
 from scoring.text.characters import normalise, origins
 
 MASK = "***"
@@ -13,10 +13,24 @@ SHORTEST_NAME = 3
 SHORTEST_ID = 4
 
 
+class Named(Protocol):
+    @property
+    def code(self) -> str: ...
+
+    @property
+    def name(self) -> str: ...
+
+
+class Writer(NamedTuple):
+    code: str
+    name: str
+
+
 class Masker:
     """For one exam's students. The time that a text takes does not grow with their number."""
 
-    def __init__(self, students: Iterable[ListedStudent]) -> None:
+    def __init__(self, students: Iterable[Named], keeps_length: bool = False) -> None:
+        self._keeps_length = keeps_length
         self._secrets = set()
         for student in students:
             self._secrets |= {name for name in _name_forms(student.name) if len(name) >= SHORTEST_NAME}
@@ -27,13 +41,13 @@ class Masker:
         initials = "".join({re.escape(secret[0]) for secret in self._secrets})
         self._initial = re.compile(f"[\0{initials}]")
 
-    def mask(self, text: str, writer: ListedStudent) -> str:
+    def mask(self, text: str, *writers: Named) -> str:
         squeezed = _squeezed(text)
         starts = (match.start() for match in self._initial.finditer(squeezed))
         found = {squeezed[at : at + size] for at in starts for size in self._lengths.get(squeezed[at : at + 2], ())}
         found &= self._secrets
-        found |= {name for name in _name_forms(writer.name) if len(name) > 1 and name in squeezed}
-        return _replace(text, found) if found else text
+        found |= {name for each in writers for name in _name_forms(each.name) if len(name) > 1 and name in squeezed}
+        return _replace(text, found, self._keeps_length) if found else text
 
 
 def _squeezed(text: str) -> str:
@@ -46,14 +60,15 @@ def _name_forms(name: str) -> set[str]:
     return {_squeezed("".join(order)) for order in (parts, parts[::-1])}
 
 
-def _replace(text: str, secrets: set[str]) -> str:
+def _replace(text: str, secrets: set[str], keeps_length: bool) -> str:
     plain = normalise(text)
     starts, ends = origins(text, plain)
     pattern = "|".join(map(_pattern, sorted(secrets, key=len, reverse=True)))
     pieces, position = [], 0
     for match in re.finditer(pattern, plain, re.IGNORECASE):
-        pieces += [text[position : starts[match.start()]], MASK]
-        position = ends[match.end() - 1]
+        start, end = max(position, starts[match.start()]), ends[match.end() - 1]
+        pieces += [text[position:start], "*" * (end - start) if keeps_length else MASK]
+        position = end
     return "".join(pieces) + text[position:]
 
 

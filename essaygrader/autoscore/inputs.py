@@ -122,4 +122,7 @@ class Setup:
         return scoring.measure(self.prompt, texts, self.method, self.options, progress)
 
     def explain(self, text: str, measurement: scoring.Measurement, result: scoring.Result) -> scoring.Evidence | None:
-        return scoring.explain(self.prompt, text, measurement, self.method, self.options, result)
+        try:
+            return scoring.explain(self.prompt, text, measurement, self.method, self.options, result)
+        except scoring.InputError:  # An earlier version measured it, for a prompt that this one reads otherwise.
+            return None

@@ -120,7 +120,11 @@ def essay_reasons(essay: Essay, score: MachineScore | None) -> Reasons:
         return Reasons.of(essay.text, None)
     setup = Setup.of(prompt, prompt.method)
     source = setup.quick if score.is_provisional and setup.quick else setup
-    stored = essay.measurements.filter(method=prompt.method, inputs=source.digest(essay.text)).first()
+    kept = essay.measurements.filter(method=prompt.method)
+    stored = kept.filter(inputs=source.digest(essay.text)).first()
+    if not stored and prompt.exam.locked_at:
+        # Its scores outlast an upgrade or a change of models, and so do their reasons. Words are measured first.
+        stored = kept.first() if score.is_provisional else kept.last()
     measurement, llm = stored.data if stored else None, None
     if consultation := Consultation.of(prompt, setup):
         reading = consultation.stored({essay.pk: essay.text}).get(essay.pk)

@@ -39,6 +39,6 @@ def anchors_for(rater: User, prompt: Prompt) -> list[tuple[Axis, list[Anchor]]]:
     shown = [anchor for anchor in anchors if anchor.essay_id in known]
     by_axis = [
         (axis, [each for each in shown if each.axis == axis.key and each.level in axis.scale])
-        for axis in prompt.compared_axes
+        for axis in prompt.reported_axes
     ]
     return [(axis, found) for axis, found in by_axis if found]

@@ -49,6 +49,11 @@ def settled_ticks(seat: Assignment, prompt: Prompt, essay_revision: int) -> Scor
     )
 
 
+def ticked_on_earlier_text(seat: Assignment) -> set[str]:
+    """The keys of a draft's ticks that were settled before the text was corrected or replaced."""
+    return set() if seat.scores else {key for key, text in seat.settled.items() if text < seat.essay.revision}
+
+
 def settle(prompt: Prompt, key: str, ticks: Mapping[Shown, int], rater: User) -> int:
     """Store one key point's ticks, and say how many were left out because their essays had changed meanwhile.
 
@@ -101,7 +106,8 @@ def confirm_ticked(prompt: Prompt, rater: User) -> int:
 def ticks_to_learn(prompt: Prompt) -> dict[int, list[int | None]]:
     """By essay id, people's tick for each key point, or None. A decision overrides, and raters who differ give none."""
     keys = [point.key for point in prompt.scheme.key_points]
-    seats = Assignment.objects.filter(essay__prompt=prompt).select_related("essay").defer("essay__text")
+    counting = Assignment.objects.filter(essay__prompt=prompt).exclude(essay__calibration__is_in_use=True)
+    seats = counting.select_related("essay").defer("essay__text")
     given = [(seat, settled_ticks(seat, prompt, seat.essay.revision)) for seat in seats]
     current = [(seat, ticks) for seat, ticks in given if not seat.scores or seat.essay_revision == seat.essay.revision]
     found: dict[int, dict[str, set[int]]] = defaultdict(lambda: defaultdict(set))

@@ -14,6 +14,7 @@ from typing import Any
 
 from django.contrib import messages
 from django.db import DatabaseError
+from django.db.models import Q
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.shortcuts import render
 from django.utils import timezone
@@ -25,6 +26,8 @@ from essaygrader.pages.models import Submission
 
 KEPT_FOR = timedelta(days=1)
 PATIENCE_SECONDS = 20
+STARTED_AT = timezone.now()
+"""A form that is unfinished from before this went down with the last server, so its next copy is handled."""
 
 
 class ActOnce(MiddlewareMixin):
@@ -33,7 +36,7 @@ class ActOnce(MiddlewareMixin):
             return None
         request.sent_form = request.POST
         digest, deadline = _digest(request), time.monotonic() + PATIENCE_SECONDS
-        Submission.objects.filter(at__lt=timezone.now() - KEPT_FOR).delete()
+        Submission.objects.filter(Q(at__lt=timezone.now() - KEPT_FOR) | Q(at__lt=STARTED_AT, led_to="")).delete()
         while time.monotonic() < deadline:
             submission, is_first = Submission.objects.get_or_create(digest=digest)
             if is_first:

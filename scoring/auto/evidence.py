@@ -5,11 +5,13 @@ from collections.abc import Sequence, Set
 from scoring.auto.blending import deciding_spans
 from scoring.auto.key import Key
 from scoring.auto.polarity import CARRIERS
+from scoring.auto.wording import nearest_model_answer
 from scoring.auto.writing import habits_in
 from scoring.text import Term
 from scoring.types import (
     Coverage,
     Evidence,
+    InputError,
     Measurement,
     Move,
     MoveEvidence,
@@ -30,6 +32,8 @@ LONE_NUMERALS = set("一二三四五六七八九十")
 
 
 def evidence_of(key: Key, answer: str, measurement: Measurement, result: Result) -> Evidence:
+    if "sentences" not in measurement:
+        measurement = _from_first_release(key, answer, measurement)
     reference = key.lecture if measurement["model"] is None else key.models[measurement["model"]]
     if key.prompt.opinion:
         reference = key.read("")  # Words shared with another text earn an opinion nothing.
@@ -51,6 +55,19 @@ def evidence_of(key: Key, answer: str, measurement: Measurement, result: Result)
         habits=habits_in(measurement["signals"], (slip for slip, _ in slips)),
         moves=tuple(_move(move, *measurement["moves"][move]) for move in Move if move in measurement["moves"]),
     )
+
+
+def _from_first_release(key: Key, answer: str, measurement: Measurement) -> Measurement:
+    """What the reasons need of a measurement that version 0.1 stored."""
+    if len(measurement["points"]) != len(key.points):
+        raise InputError("The measurement was made for other key points.")
+    return {
+        **measurement,
+        "sentences": [span for _strength, span in measurement["points"]],
+        "model": nearest_model_answer(key, key.read(answer)),
+        "likely_words": (),
+        "moves": {},
+    }
 
 
 def _move(move: Move, strength: str, confidence: float, start: int, end: int) -> MoveEvidence:

@@ -15,7 +15,7 @@ from scoring.auto.opinion import opinion_doubts, opinion_signals
 from scoring.auto.packing import pack_direction, pack_set
 from scoring.auto.passage import Passage, runs
 from scoring.auto.verdicts import Judgement, by_judge, by_words
-from scoring.auto.wording import nearest_model, wording_signals
+from scoring.auto.wording import nearest_model_answer, wording_signals
 from scoring.auto.writing import find_slips, writing_signals, wrong_words
 from scoring.models import encoder, judge
 from scoring.models.cache import digest, remembered_bytes
@@ -94,14 +94,9 @@ def _measurement(
             move.value: [made.strength.value, round(made.chances.max(), 3), *_sentence(answer, made.sentence)]
             for move, made in (argument.moves.items() if argument else ())
         },
-        "model": _nearest_model_answer(key, answer) if judgement.model is None else judgement.model,
+        "model": nearest_model_answer(key, answer) if judgement.model is None else judgement.model,
     }
 
 
 def _sentence(answer: Passage, index: int) -> Span:
     return answer.sentences[min(index, len(answer.sentences) - 1)].span
-
-
-def _nearest_model_answer(key: Key, answer: Passage) -> int | None:
-    """Its index among the key's models. The key points stand in only where there is no model answer."""
-    return key.models.index(nearest_model(key, answer, key.model_answers or key.models)) if key.models else None

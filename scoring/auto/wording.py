@@ -61,3 +61,8 @@ def likeness(key: Key, model: Passage, answer: Passage) -> float:
 
 def nearest_model(key: Key, answer: Passage, among: Sequence[Passage]) -> Passage:
     return among[0] if len(among) == 1 else max(among, key=lambda model: likeness(key, model, answer))
+
+
+def nearest_model_answer(key: Key, answer: Passage) -> int | None:
+    """Its index among the key's models. The key points stand in only where there is no model answer."""
+    return key.models.index(nearest_model(key, answer, key.model_answers or key.models)) if key.models else None

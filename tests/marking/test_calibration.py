@@ -7,6 +7,7 @@ from essaygrader.marking.anchors import anchors_for
 from essaygrader.marking.decisions import decide, withdraw_decision
 from essaygrader.marking.models import Assignment
 from essaygrader.marking.outcomes import Status
+from essaygrader.marking.ticking import ticks_to_learn
 from essaygrader.results.suggestions import spread_of
 from tests.factories import add_essays, make_user, rate, run_jobs
 from tests.marking.helpers import by_axis, outcome_of, url
@@ -130,6 +131,22 @@ def test_it_works_with_key_points(client_of, exam, teacher, team, prompt):
     rows = grid_of(client, exam).rows
     assert [(row.cells[0][0].scores, row.lean) for row in rows] == [("○ ○", 2), ("△ ○", 0), ("× ×", -3)]
     assert sorted(paper.anchors.values_list("axis", "level")) == [("a", 1), ("b", 2)]
+    screen = client_of(team[0]).get(url("rater:start", prompt), follow=True)
+    assert all(said in screen.text for said in ("Key point 1 △", "Key point 2 ○", "合意"))
+    assert "Anchor essays: Key point 1 △" in client.get(url("teacher:essay", paper)).text
+    client.post(url("teacher:anchor", paper), {"unpin": "a"})
+    assert paper.anchors.get().axis == "b"
+
+
+def test_only_the_agreed_ticks_teach_the_machine(teacher, team, prompt):
+    Prompt.objects.update(own_scheme=SCHEME)
+    prompt = Prompt.objects.get()
+    [paper] = add_essays(prompt, 1)
+    calibration.add_papers(prompt, [paper.pk], teacher)
+    rate(paper, team[0], [2, 2])
+    assert ticks_to_learn(prompt) == {}
+    decide(paper, {"a": 1, "b": 2}, "合意", teacher)
+    assert ticks_to_learn(prompt) == {paper.pk: [1, 2]}
 
 
 def test_the_machine_suggests_a_spread(prompt):

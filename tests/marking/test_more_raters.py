@@ -51,6 +51,13 @@ def test_key_points_are_averaged_and_compared_on_the_total(prompt):
     assert mark(second, [2, 0], [2, 2], [2, 0]).status is Status.DISPUTED
 
 
+def test_every_raters_ticks_are_exported_as_signs(client_of, exam, teacher, prompt):
+    Prompt.objects.update(own_scheme=SCHEME)
+    mark(add_essays(Prompt.objects.get(), 1)[0], [2, 0], [1, 2], [0, 2])
+    [row] = read_csv(client_of(teacher).get(url("teacher:download", exam, "full", "csv")))
+    assert [row[f"Key point 1 Rater {seat}"] for seat in (1, 2, 3)] == ["○", "△", "×"]
+
+
 def test_asking_for_a_further_rater_keeps_the_marks_and_waits_for_theirs(exam, teacher, essays):
     mark(essays[0], 3, 3, 3)
     change_settings(exam, teacher, raters_per_essay=4)

@@ -17,6 +17,7 @@ from essaygrader.exams.rubric import Axis, stored
 from essaygrader.marking.outcomes import Status
 from essaygrader.marking.points import completed, parts_of, worths
 from essaygrader.marking.red_pen import place, stretches
+from essaygrader.term.reactions import creditable, give_credit
 from tests.factories import add_essays, make_exam, make_prompt, rate, run_jobs
 from tests.intake.conftest import PreviewPage
 from tests.marking.helpers import as_posted, consent, outcome_of, save, seat, url
@@ -209,6 +210,14 @@ def test_exports_and_sheets_have_the_ticks_and_their_sum(client, exam, essays, r
     with zipfile.ZipFile(io.BytesIO(client.get(url("teacher:download", exam, "anonymised", "zip")).content)) as archive:
         [line] = [each for each in map(json.loads, archive.open("answers.jsonl")) if each["ratings"]]
     assert (line["ratings"], line["points"]) == ({"comprehension": [4, 3]}, [2, 2])
+
+
+def test_credit_for_handing_in_is_never_exported_as_ticks(client, exam, prompt, essays, teacher):
+    give_credit(prompt, creditable(prompt).values(), teacher)
+    assert table(client, exam, "full")[0]["Points earned"] == "5"
+    with zipfile.ZipFile(io.BytesIO(client.get(url("teacher:download", exam, "anonymised", "zip")).content)) as archive:
+        lines = list(map(json.loads, archive.open("answers.jsonl")))
+    assert [set(line) for line in lines] == [{"prompt_id", "answer_id", "text", "ratings"}] * 5
 
 
 def test_agreement_is_reported_in_total_and_for_each_key_point(client, exam, prompt, essays, raters):

@@ -14,6 +14,8 @@ from django.urls import reverse
 
 from benchmarks.crawl import crawl
 from essaygrader.accounts.models import User
+from essaygrader.autoscore.models import Trial
+from essaygrader.autoscore.reasons import essay_reasons
 from essaygrader.autoscore.scores import load_machine_scores
 from essaygrader.exams.models import Essay, Exam, Prompt
 from essaygrader.jobs.models import Job
@@ -121,6 +123,22 @@ def test_its_pages_open_and_its_waiting_work_is_done(transactional_db, client_of
             assert admin.get(reverse("teacher:history", args=[exam.pk]), {"page": page}).status_code == 200
     run_jobs()
     assert not Job.objects.filter(failure=Job.Failure.UNEXPECTED).values_list("error")
+
+
+def test_a_locked_exam_and_a_trial_answer_keep_the_machines_reasons(transactional_db, client_of):
+    restore_backup(io.BytesIO(BACKUP))
+    outcomes = load_trusted_outcomes(Prompt.objects.filter(exam__locked_at__isnull=False).select_related("exam"))
+    scores = load_machine_scores(outcomes)
+    assert scores
+    for essay in Essay.objects.filter(pk__in=scores):
+        reasons = essay_reasons(essay, scores[essay.pk])
+        assert [point.coverage for point in reasons.points] == scores[essay.pk].coverage
+        assert all(point.sentence for point in reasons.points if point.coverage != "missing")
+        assert reasons.evidence.reference in essay.prompt.model_answers
+    trial = Trial.objects.get(measurement__isnull=False)
+    Prompt.objects.filter(pk=trial.prompt_id).update(revision=trial.prompt_revision)
+    page = client_of(trial.author).get(reverse("teacher:trial", args=[trial.prompt_id]))
+    assert [point.coverage for point in page.context["reasons"].points] == trial.score["coverage"]
 
 
 def test_a_damaged_older_backup_leaves_todays_empty_tables(transactional_db):

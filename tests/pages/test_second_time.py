@@ -72,6 +72,17 @@ def test_a_form_whose_first_copy_never_finished_is_not_run_again(client_of, teac
     assert "入試" in response.text
 
 
+def test_a_form_that_a_killed_server_left_unfinished_can_be_sent_again(client_of, teacher, monkeypatch):
+    client, sent = client_of(teacher), NEW_EXAM | {"ticket": "1"}
+    client.post(url("teacher:new_exam"), sent)
+    Exam.objects.all().delete()
+    Submission.objects.update(led_to="")
+    monkeypatch.setattr(once, "STARTED_AT", timezone.now())
+    assert client.post(url("teacher:new_exam"), sent).url == url("teacher:exam", Exam.objects.get())
+    monkeypatch.setattr(once, "STARTED_AT", timezone.now())
+    assert client.post(url("teacher:new_exam"), sent).url == url("teacher:exam", Exam.objects.get())
+
+
 def test_a_login_sent_twice_logs_in_both_times(client, teacher):
     for _ in range(2):
         client.cookies.clear()

@@ -1,6 +1,6 @@
 """One key point at a time (串刺し): a screenful of a rater's essays, ticked on that point alone."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 from uuid import UUID
 
@@ -24,6 +24,7 @@ from essaygrader.marking.ticking import (
     seats_of,
     settle,
     settled_ticks,
+    ticked_on_earlier_text,
 )
 from essaygrader.pages.lookups import raters_prompt
 from essaygrader.pages.request import Request
@@ -61,7 +62,7 @@ def key_points(request: Request, prompt_id: int) -> HttpResponse:
     elif reviews:
         done = sorted((seat for seat in seats if key in ticks[seat]), key=lambda seat: -ticks[seat][key])
         page = Paginator(done, SCREENFUL).get_page(request.GET.get("page"))
-        context |= {"point": points[key], "page": page, "rows": [_row(seat, ticks[seat][key]) for seat in page]}
+        context |= {"point": points[key], "page": page, "rows": [_row(seat, key, ticks[seat][key]) for seat in page]}
     else:
         context |= {"point": points[key], "rows": _screenful(request, prompt, points[key], left[key])}
     return render(request, "rater/key_points.html", context)
@@ -73,15 +74,16 @@ def _screenful(request: Request, prompt: Prompt, point: KeyPoint, seats: Sequenc
     shown = sorted(seats, key=lambda seat: places.get(seat.essay_id, len(places)))[:SCREENFUL]
     offered = {pk: reading.tick for pk, reading in readings.items()}
     note_shown(*(Showing(each, each.essay_id in offered, {point.key: offered.get(each.essay_id)}) for each in shown))
-    return [_row(seat, starting_scores(seat)[point.key], readings.get(seat.essay_id)) for seat in shown]
+    return [_row(seat, point.key, starting_scores(seat)[point.key], readings.get(seat.essay_id)) for seat in shown]
 
 
-def _row(seat: Assignment, tick: int, reading: PointReading | None = None) -> dict[str, Any]:
+def _row(seat: Assignment, key: str, tick: int, reading: PointReading | None = None) -> dict[str, Any]:
     text, (start, end) = seat.essay.text, (reading and reading.sentence) or (0, 0)
     return {
         "seat": seat,
         "name": ":".join(map(str, Shown.of(seat))),
         "tick": tick,
+        "is_outdated": key in ticked_on_earlier_text(seat),
         "reading": reading,
         "pieces": (text[:start], text[start:end], text[end:]),
         "is_cut": end > start and len(text) > SHOWN_WHOLE,
@@ -93,12 +95,25 @@ def _save(request: Request, prompt: Prompt) -> HttpResponse:
         count = confirm_ticked(prompt, request.user)
         messages.success(request, _("Marks confirmed: %(count)d.") % {"count": count})
         return redirect("rater:pile", prompt.pk)
-    key = request.POST.get("point", "")
-    if outdated := settle(prompt, key, _posted_ticks(request.POST), request.user):
+    key, ticks = request.POST.get("point", ""), _posted_ticks(request.POST)
+    query = {"point": key}
+    if page := _next_to_review(request, prompt, key, ticks):
+        query |= {"settled": "", "page": page}
+    if outdated := settle(prompt, key, ticks, request.user):
         text = _("Ticks that were not saved, because the essay or its marks changed meanwhile: %(count)d.")
         messages.warning(request, text % {"count": outdated})
-    query = {"point": key} | ({"settled": "", "page": request.POST["page"]} if "page" in request.POST else {})
     return redirect(reverse("rater:key_points", args=[prompt.pk], query=query))
+
+
+def _next_to_review(request: Request, prompt: Prompt, key: str, ticks: Mapping[Shown, int]) -> str:
+    """The page to show next, if any. A correction changes the order, and the next page would skip whatever moves up."""
+    if "page" not in request.POST:
+        return ""
+    seats = {Shown.of(seat): seat for seat in seats_of(request.user, prompt)}
+    is_corrected = any(seats[each].work["scores"].get(key) != tick for each, tick in ticks.items() if each in seats)
+    if is_corrected:
+        messages.success(request, _("Your corrections are saved, and the essays are in order again."))
+    return request.POST.get("page" if is_corrected else "next_page", "")
 
 
 def _posted_ticks(posted: QueryDict) -> dict[Shown, int]:

@@ -33,6 +33,7 @@ from essaygrader.marking.phrases import MOST_PHRASES, forget_phrase, keep_phrase
 from essaygrader.marking.points import completed, worths
 from essaygrader.marking.policy import Right, may
 from essaygrader.marking.red_pen import MAX_REMARK_CHARACTERS, MOST_REMARKS
+from essaygrader.marking.ticking import ticked_on_earlier_text
 from essaygrader.pages.lookups import raters_assignment, raters_prompt
 from essaygrader.pages.rater.forms import PhraseForm, SaveForm
 from essaygrader.pages.request import Request
@@ -151,6 +152,9 @@ def _sheet(request: Request, assignment: Assignment, theirs: AssignmentQuerySet)
             Showing(assignment, suggestion is not None, {key: ticks[key].tick if ticks else None for key in keys})
         )
     unticked = [key for key in keys if key not in fitting(prompt.axes, assignment.work["scores"])]
+    # In an essay that has come back, the key points that are new to it stand out too.
+    unsure = {key for key in unticked if assignment.essay_revision or (ticks and ticks[key].is_unsure)}
+    outdated = ticked_on_earlier_text(assignment)
     previous = piles.opened_before(theirs, assignment)
     suggested = fitting(prompt.rubric_axes, suggestion.scores) if suggestion else {}
     context = {
@@ -162,6 +166,7 @@ def _sheet(request: Request, assignment: Assignment, theirs: AssignmentQuerySet)
         "anchors": anchors_for(request.user, prompt),
         "suggestion": suggestion,
         "suggested": [(axis, suggested[axis.key]) for axis in prompt.axes if axis.key in suggested],
+        "has_outdated_ticks": bool(outdated),
         "is_decided": Decision.objects.filter(essay=essay, scores__isnull=False).exists(),
     }
     return {
@@ -172,8 +177,7 @@ def _sheet(request: Request, assignment: Assignment, theirs: AssignmentQuerySet)
             "essayRevision": essay.revision,
             "layout": _layout(prompt),
             "suggested": suggested,
-            # In an essay that has come back, the key points that are new to it stand out too.
-            "unsure": [key for key in unticked if assignment.essay_revision or (ticks and ticks[key].is_unsure)],
+            "unsure": [key for key in keys if key in unsure | outdated],
             "whys": _whys(essay),
             "offers": wrong_character_offers(essay, suggestion),
             "stored": _stored(assignment),

@@ -28,13 +28,18 @@ def levels(axis: Axis) -> list[tuple[int, str]]:
 
 
 @register.filter
+def level_on(anchor: Anchor, axis: Axis) -> str:
+    return f"{axis.name} {axis.written(anchor.level)}"
+
+
+@register.filter
 def by_essay(anchors: list[tuple[Axis, list[Anchor]]]) -> list[tuple[Essay, list[str], list[str]]]:
     """Each essay once, with the levels that it is an example of, and its notes."""
     found: dict[Essay, tuple[list[str], list[str]]] = {}
     for axis, pinned in anchors:
         for anchor in pinned:
             named, notes = found.setdefault(anchor.essay, ([], []))
-            named.append(f"{axis.name} {axis.written(anchor.level) if anchor.level in axis.scale else anchor.level}")
+            named.append(level_on(anchor, axis))
             notes += [anchor.note] if anchor.note and anchor.note not in notes else []
     return [(essay, named, notes) for essay, (named, notes) in found.items()]
 
@@ -90,6 +95,6 @@ def essay_controls(context: template.RequestContext, essay: Essay, outcome: Outc
         "decision": decision,
         "decision_form": DecisionForm(outcome, decision),
         "beside_machine": bool(load_machine_scores([outcome])),
-        "anchors": [(axis, pinned[axis.key]) for axis in prompt.compared_axes if axis.key in pinned],
+        "anchors": [(axis, pinned[axis.key]) for axis in prompt.reported_axes if axis.key in pinned],
         "anchor_form": AnchorForm(prompt.compared_axes, initial={"level": likely}),
     }

@@ -101,7 +101,7 @@ def _marks(outcome: Outcome, axes: Mapping[str, Axis]) -> Line:
     line: Line = {
         "ratings": {name: [round_half_up(scores[axis.key]) for scores in own] for name, axis in axes.items() if own}
     }
-    if outcome.decided and not outcome.decision_assisted:
+    if outcome.decided and not (outcome.decision_assisted or outcome.is_credit):
         line["final"] = {name: round_half_up(outcome.decided[axis.key]) for name, axis in axes.items()}
         own.insert(0, outcome.decided)
     if own and outcome.prompt.scheme.key_points:

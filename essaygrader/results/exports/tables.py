@@ -79,7 +79,8 @@ def full_table(prompts: Sequence[Prompt], viewer: User) -> Table:
         cells += [yes if fact else None for fact in facts]
         cells += [*_machine_cells(prompt, machine), working(outcome)]
         cells += ["\n".join(text for text, _author in outcome.feedback), yes * outcome.saw_marks]
-        cells += [row.marks(seat).get(key) for key in keys for seat in further]
+        further_marks = [_signed(prompt, row.marks(seat)) for seat in further]
+        cells += [marks.get(key) for key in keys for marks in further_marks]
         cells += [*_raters_cells(outcome, further), *[_text_state(outcome)] * has_unchecked]
         yield [*cells, *map(row.student.details.get, details)]
 
@@ -186,17 +187,18 @@ def _axes_by_heading(listed: Sequence[Axis]) -> dict[str, Axis]:
 def _scores_by_column(row: EssayRow) -> list[Mapping[str, Any]]:
     """A key point has a sign where an axis has a score, and its points where an axis has its mean."""
     means, machine = row.outcome.means if row.outcome else {}, row.machine
-
-    def signed(scores: Mapping[str, Any], ticks: Mapping[str, float]) -> Mapping[str, Any]:
-        points = (point for point in row.prompt.scheme.key_points if point.key in ticks)
-        return {**scores, **{point.key: point.written(ticks[point.key]) for point in points}}
-
-    human = [signed(marks, marks) for marks in (row.marks(1), row.marks(2))]
-    human += [signed(row.final, means), {**means, **_earned_on_key_points(row)}]
+    human = [_signed(row.prompt, row.marks(seat)) for seat in (1, 2)]
+    human += [_signed(row.prompt, row.final, means), {**means, **_earned_on_key_points(row)}]
     if not machine:
         return [*human, {}, {}, {}]
     values = {key: value for key, value in machine.values.items() if key not in machine.ticks}
-    return [*human, signed(machine.scores, machine.scores), values, machine.uncertainties]
+    return [*human, _signed(row.prompt, machine.scores), values, machine.uncertainties]
+
+
+def _signed(prompt: Prompt, scores: Mapping[str, int], means: Mapping[str, float] | None = None) -> Mapping[str, Any]:
+    ticks = means or scores
+    points = (point for point in prompt.scheme.key_points if point.key in ticks)
+    return {**scores, **{point.key: point.written(ticks[point.key]) for point in points}}
 
 
 def _earned_on_key_points(row: EssayRow) -> dict[str, float]:

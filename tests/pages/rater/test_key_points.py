@@ -41,8 +41,9 @@ class Screenful:
 
     def send(self, corrections=()):
         ticks = {row["name"]: dict(corrections).get(text, row["tick"]) for text, row in self.rows.items()}
-        point = self.response.context["point"].key
-        return self.client.post(self.path, {"point": point, "shown": list(ticks), **ticks}, follow=True)
+        hidden = BeautifulSoup(self.response.content, "lxml").select("#pass > input[type=hidden]")
+        sent = {each["name"]: each["value"] for each in hidden} | {"shown": list(ticks), **ticks}
+        return self.client.post(self.path, sent, follow=True)
 
 
 def screen(client, essay, rater):
@@ -96,6 +97,30 @@ def test_a_text_corrected_after_its_tick_is_ticked_again(client, prompt, essays,
     Screenful(client, prompt).send()
     save_essays(prompt, {essays[3].student: f"{BOTH}以上。"}, teacher)
     assert list(Screenful(client, prompt).rows) == [f"{BOTH}以上。"]
+
+
+def test_a_tick_that_was_drafted_on_an_earlier_text_stands_out(client_of, exam, raters, teacher):
+    prompt, rater = make_scheme_prompt(exam), client_of(raters[0])
+    [essay] = add_essays(prompt, [NEITHER])
+    Screenful(rater, prompt).send()
+    assert screen(rater, essay, raters[0]).context["state"]["unsure"] == []
+    save_essays(prompt, {essay.student: BOTH}, teacher)
+    page = screen(rater, essay, raters[0])
+    assert page.context["state"]["unsure"] == ["a"]
+    assert "The text has changed since you ticked it." in page.text
+    assert "The text has changed since you ticked it." in Screenful(rater, prompt).response.text
+
+
+def test_looking_again_skips_no_essay_when_a_correction_moves_the_others_up(client, prompt, teacher):
+    essays = add_essays(prompt, [f"{BOTH}その{n}。" for n in range(12)])
+    for essay in essays:
+        tick(essay, teacher, 2, 2)
+    query, seen = {"point": "a", "settled": ""}, set()
+    for _screenful in range(3):
+        rows = Screenful(client, prompt, **query)
+        query = rows.send({} if seen else {next(iter(rows.rows)): 0}).wsgi_request.GET.dict()
+        seen |= set(rows.rows)
+    assert (len(seen), query) == (12, {"point": "a"})
 
 
 def test_a_new_key_point_is_the_only_one_to_tick(client, prompt, essays, teacher):

@@ -39,11 +39,10 @@ def deduct(request: Request, essay_id: int) -> HttpResponse:
 @require_POST
 def anchor(request: Request, essay_id: int) -> HttpResponse:
     essay = unhidden_essay(request, essay_id)
-    axes = essay.prompt.compared_axes
-    if unpinned := next((axis for axis in axes if axis.key == request.POST.get("unpin")), None):
+    if unpinned := next((axis for axis in essay.prompt.reported_axes if axis.key == request.POST.get("unpin")), None):
         anchors.unpin_anchor(essay, unpinned, request.user)
         return _done(request, essay, gettext("The anchor is removed."))
-    form = AnchorForm(axes, request.POST)
+    form = AnchorForm(essay.prompt.compared_axes, request.POST)
     if not form.is_valid():
         return _refused(request, essay, form)
     anchors.pin_anchor(essay, *form.levels[form.cleaned_data["level"]], form.cleaned_data["note"], request.user)

@@ -174,7 +174,7 @@ class EssayPreview(Preview):
         if twice := [prompt.label for key, prompt in by_key.items() if chosen.count(key) > 1]:
             self.ask(_("More than one column goes to %(prompts)s.") % {"prompts": listed(twice)})
         if by_key and (new := [each.title[:40] or _("Essay") for each in destinations if each.select.value == NEW]):
-            problem = _("These would be new prompts, beside those that the exam has: %(titles)s.")
+            problem = _("These would be new prompts, beside those that there are: %(titles)s.")
             self.ask(problem % {"titles": listed(new)}, _("Create them"))
         return destinations
 

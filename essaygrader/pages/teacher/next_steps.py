@@ -75,7 +75,7 @@ class Standing:
         if self.exam.is_weekly:
             text = _("Every essay is marked. Return them, or add the next week.")
             return self._step(text, _("Return to students"), "teacher:returns")
-        text = _("Every essay is marked. Print and export the results, then lock the exam under Settings.")
+        text = _("Every essay is marked. Print and export the results, then lock them under Settings.")
         return self._step(text, _("Print and export"), "teacher:exports")
 
     @property
@@ -86,7 +86,7 @@ class Standing:
     def _own_work(self) -> Step | None:
         counts = self.counts
         if self._to_mark and self.raters + self.invited < raters_wanted(self.exam):
-            return self._step(_("This exam needs more raters."), _("Add raters"), "teacher:raters")
+            return self._step(_("More raters are needed."), _("Add raters"), "teacher:raters")
         if prompt := self._first_with("mine"):
             text = _("You have essays to mark (%(count)d left).") % {"count": counts["mine"] + counts["mine_held"]}
             return self._step(text, _("Mark essays"), "rater:start", prompt)

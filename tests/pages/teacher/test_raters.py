@@ -56,8 +56,8 @@ def test_links_expire_can_be_cancelled_and_wait_while_the_exam_is_locked(client,
 
 def test_the_page_says_when_there_are_too_few_raters(client, teacher):
     exam = make_exam(teacher)
-    assert "needs 2 more raters" in client.get(url("teacher:raters", exam)).text
-    assert "needs 1 more rater." in client.post(url("teacher:mark_too", exam), follow=True).text
+    assert "2 more raters are needed" in client.get(url("teacher:raters", exam)).text
+    assert "1 more rater is needed." in client.post(url("teacher:mark_too", exam), follow=True).text
 
 
 def test_only_people_from_the_teachers_own_exams_can_be_added(client, exam, teacher, raters, outsider):

@@ -102,7 +102,7 @@ def _obstacle(exam: Exam) -> str:
     if exam.shows_suggestions:
         return _("In a weekly class the machine's score is in view while you mark, so it cannot be a second opinion.")
     if exam.raters.available().count() < 2:
-        return _("The exam needs at least two raters, so that a second person can be called.")
+        return _("At least two raters are needed, so that a second person can be called.")
     return ""
 
 

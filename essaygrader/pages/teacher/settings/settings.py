@@ -42,7 +42,7 @@ def settings(request: Request, exam_id: int) -> HttpResponse:
 def lock(request: Request, exam_id: int) -> HttpResponse:
     exam = teachers_exam(request, exam_id)
     loose_ends = _loose_ends(exam, request.user)
-    question = gettext("Marking is not finished. Lock the exam all the same?")
+    question = gettext("Marking is not finished. Lock it all the same?")
     change, back = partial(lifecycle.lock_exam, exam, request.user), reverse("teacher:settings", args=[exam.pk])
     if asking := change_or_ask(request, exam, change, question, back=back, notes=[text for text, _url in loose_ends]):
         return asking

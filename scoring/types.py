@@ -188,7 +188,7 @@ class MoveEvidence:
     sentence: Span | None
     """The essay's sentence that makes the move; None when it is missing."""
     confidence: float
-    """The judge's chance for this strength."""
+    """The machine's chance for this strength."""
 
 
 @dataclass(frozen=True)

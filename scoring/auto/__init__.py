@@ -39,7 +39,7 @@ class Auto(Method):
     description = gettext_noop(
         "Checks the key points, meaning and writing, and learns from the marks given to the other essays."
     )
-    version = 5
+    version = 6
     resources = ("dictionary", "corpus", "encoder", "entailment")
     optional_resources = ("encoder", "entailment")
     axes = AXES

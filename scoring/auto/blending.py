@@ -9,10 +9,11 @@ from dataclasses import replace
 
 import numpy as np
 
+from scoring.auto.opinion import SUPPORT
 from scoring.auto.prior import Prior
 from scoring.auto.verdicts import CREDIT, verdict_of
 from scoring.models.judge import VERDICTS
-from scoring.types import Coverage, Flag, Measurement, Span
+from scoring.types import Coverage, Flag, Measurement, Move, MoveEvidence, Span, Strength
 
 LEAST_LEEWAY, LEEWAY_PER_WEIGHT = 0.6, 2.0
 """How far the raters may be expected to depart from the starting weight, against a rating's own noise of 1.
@@ -26,9 +27,16 @@ MOST_POINT_WEIGHT = 0.9
 
 def flags_of(measurement: Measurement) -> list[str]:
     """A model that cannot mark is not believed when it accuses an answer, either."""
-    reading = measurement.get("llm")
-    accuses = bool(reading and reading["addresses_marker"] and reading["score_weight"])
-    return list(dict.fromkeys([*measurement["flags"], *[Flag.ADDRESSES_MARKER.value] * accuses]))
+    if not (reading := measurement.get("llm")):
+        return measurement["flags"]
+    made = {each.move: each.strength for each in blend_moves(measurement)}
+    is_refuted = {
+        Flag.NO_OPINION: made.get(Move.POSITION) in (Strength.FOUND, Strength.WEAK),
+        Flag.EMPTY_FRAME: Strength.FOUND in map(made.get, SUPPORT),
+    }
+    accuses = bool(reading["addresses_marker"] and reading["score_weight"])
+    flags = dict.fromkeys([*measurement["flags"], *[Flag.ADDRESSES_MARKER.value] * accuses])
+    return [flag for flag in flags if not is_refuted.get(flag)]
 
 
 def blend_prior(prior: Prior, measurements: Sequence[Measurement], criterion: str) -> Prior:
@@ -63,6 +71,25 @@ def blend_verdicts(
     support, disputes = (gaps * np.nan_to_num(ticks - judged @ CREDIT)).sum(axis=1), (gaps**2).sum(axis=1)
     weights = (PRIOR_DISPUTES * starting + support.sum() - support) / (PRIOR_DISPUTES + disputes.sum() - disputes)
     return learnt + (weights.clip(0, MOST_POINT_WEIGHT)[:, None] * counts)[..., None] * (said - learnt)
+
+
+def blend_moves(measurement: Measurement) -> tuple[MoveEvidence, ...]:
+    """Nobody ticks moves, so the model keeps the weight that its verdicts earned on the sample."""
+    return tuple(_blended_move(measurement, move) for move in Move if move in measurement["moves"])
+
+
+def _blended_move(measurement: Measurement, move: Move) -> MoveEvidence:
+    reading, (judged, span) = measurement.get("llm", {}), measurement["moves"][move]
+    chances, strengths = np.array(judged, float), list(Strength)
+    if verdict := reading.get("moves", {}).get(move):
+        said, own = strengths.index(verdict["coverage"]), chances.argmax()
+        if said >= own or not _may_have_swayed([measurement])[0]:  # The strongest comes first.
+            chances += reading["point_weight"] * (np.eye(len(strengths))[said] - chances)
+        if chances.argmax() != own:
+            span = verdict["span"]
+    strength = strengths[chances.argmax()]
+    sentence = None if strength is Strength.MISSING else (span[0], span[1])
+    return MoveEvidence(move, strength, sentence, round(float(chances.max()), 3))
 
 
 def deciding_spans(measurement: Measurement, coverage: Sequence[Coverage]) -> list[Span]:

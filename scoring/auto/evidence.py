@@ -2,25 +2,13 @@
 
 from collections.abc import Sequence, Set
 
-from scoring.auto.blending import deciding_spans
+from scoring.auto.blending import blend_moves, deciding_spans
 from scoring.auto.key import Key
 from scoring.auto.polarity import CARRIERS
 from scoring.auto.wording import nearest_model_answer
 from scoring.auto.writing import habits_in
 from scoring.text import Term
-from scoring.types import (
-    Coverage,
-    Evidence,
-    InputError,
-    Measurement,
-    Move,
-    MoveEvidence,
-    PointEvidence,
-    Result,
-    Slip,
-    Span,
-    Strength,
-)
+from scoring.types import Coverage, Evidence, InputError, Measurement, PointEvidence, Result, Slip, Span
 
 # Dictionaries call these nouns and verbs, but a teacher would not call them terms.
 FORMAL_WORDS = CARRIERS | {
@@ -53,7 +41,7 @@ def evidence_of(key: Key, answer: str, measurement: Measurement, result: Result)
         slips=slips,
         likely_words=tuple(((start, end), word) for start, end, word in measurement["likely_words"]),
         habits=habits_in(measurement["signals"], (slip for slip, _ in slips)),
-        moves=tuple(_move(move, *measurement["moves"][move]) for move in Move if move in measurement["moves"]),
+        moves=blend_moves(measurement),
     )
 
 
@@ -68,10 +56,6 @@ def _from_first_release(key: Key, answer: str, measurement: Measurement) -> Meas
         "likely_words": (),
         "moves": {},
     }
-
-
-def _move(move: Move, strength: str, confidence: float, start: int, end: int) -> MoveEvidence:
-    return MoveEvidence(move, Strength(strength), None if strength == Strength.MISSING else (start, end), confidence)
 
 
 def _spans(text: str, terms: Sequence[Term], words: Set[str]) -> tuple[Span, ...]:

@@ -91,7 +91,7 @@ def _measurement(
         "slips": [[slip.value, *span] for slip, span in slips],
         "likely_words": [[*span, word] for span, word in wrong],
         "moves": {
-            move.value: [made.strength.value, round(made.chances.max(), 3), *_sentence(answer, made.sentence)]
+            move.value: [made.chances.round(3).tolist(), _sentence(answer, made.sentence)]
             for move, made in (argument.moves.items() if argument else ())
         },
         "model": nearest_model_answer(key, answer) if judgement.model is None else judgement.model,

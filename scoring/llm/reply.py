@@ -2,12 +2,13 @@
 
 import json
 import re
+from enum import StrEnum
 from typing import Any, NotRequired, TypedDict
 
 from scoring.llm.failures import Failure, ReadingError
 from scoring.llm.request import LONGEST_COMMENT, Task
 from scoring.text.characters import INVISIBLE, normalise, origins
-from scoring.types import Coverage, Span
+from scoring.types import Coverage, Span, Strength
 
 SHORTEST_QUOTATION = 4
 """Fewer characters stand in almost any answer, and show nothing."""
@@ -16,8 +17,9 @@ AROUND_A_QUOTATION = "\"'“”‘’「」『』.。、,"
 
 class Verdict(TypedDict):
     coverage: str
+    """A key point's `Coverage`, or a move's `Strength`."""
     span: Span | None
-    """Where its quotation stands in the answer. None if the point is missing."""
+    """Where its quotation stands in the answer. None if the point or move is missing."""
 
 
 class Reading(TypedDict):
@@ -27,6 +29,7 @@ class Reading(TypedDict):
     """By a criterion's key: 0 is the bottom of its scale, and 1 the top."""
     points: list[Verdict | None]
     """None where the verdict is void."""
+    moves: dict[str, Verdict | None]
     addresses_marker: bool
     comment: NotRequired[str]
 
@@ -34,16 +37,17 @@ class Reading(TypedDict):
 def reading_of(reply: str, task: Task, answer: str) -> Reading:
     """Not every server enforces the schema. What is sound in a reply is kept, and the rest is left out."""
     said = _object_in(reply)
-    scores, points = _mapping(said.get("scores")), _mapping(said.get("points"))
+    scores, points, moves = (_mapping(said.get(part)) for part in ("scores", "points", "moves"))
     shares = {}
     for each in task.rubric:
         score, (low, high) = scores.get(each.key), each.scale
         if isinstance(score, int | float) and not isinstance(score, bool) and low <= score <= high:
             shares[each.key] = (score - low) / (high - low)
-    verdicts = [_verdict(_mapping(points.get(str(index + 1))), answer) for index in range(len(task.points))]
-    if not (shares or any(verdicts)):
+    verdicts = [_verdict(points.get(str(index + 1)), Coverage, answer) for index in range(len(task.points))]
+    made = {move.value: _verdict(moves.get(move), Strength, answer) for move in task.moves}
+    if not (shares or any(verdicts) or any(made.values())):
         raise ReadingError(Failure.MALFORMED, "The reply has no score or verdict that can be used.")
-    reading = Reading(shares=shares, points=verdicts, addresses_marker=said.get("addresses_marker") is True)
+    reading = Reading(shares=shares, points=verdicts, moves=made, addresses_marker=said.get("addresses_marker") is True)
     if task.wants_comment and isinstance(comment := said.get("comment"), str):
         reading["comment"] = INVISIBLE.sub("", comment).strip()[:LONGEST_COMMENT]
     return reading
@@ -62,12 +66,12 @@ def find_quotation(quotation: str, answer: str) -> Span | None:
     return starts[found.start()], ends[found.end() - 1]
 
 
-def _verdict(said: dict[str, Any], answer: str) -> Verdict | None:
-    coverage, quotation = said.get("verdict"), said.get("quotation") or ""
-    if coverage not in list(Coverage) or not isinstance(quotation, str):
+def _verdict(said: Any, choices: type[StrEnum], answer: str) -> Verdict | None:
+    coverage, quotation = _mapping(said).get("verdict", ""), _mapping(said).get("quotation") or ""
+    if coverage not in list(choices) or not isinstance(quotation, str):
         return None
     span = find_quotation(quotation, answer)
-    if coverage == Coverage.MISSING:
+    if coverage == choices["MISSING"]:
         return Verdict(coverage=coverage, span=None) if span or not quotation.strip() else None
     return Verdict(coverage=coverage, span=span) if span else None
 

@@ -121,6 +121,13 @@ def test_the_essays_page_shows_the_reading_but_not_to_one_who_must_mark_it_blind
     assert "もう一つ" not in page(client_of(teacher), "rater:mark", Assignment.objects.get().token)
 
 
+def test_an_opinion_essays_page_shows_the_moves_that_it_found(server, exam, admin, client_of):
+    [essay] = add_essays(make_prompt(exam, is_opinion=True), 1)
+    server.reply = lambda asked: {"moves": {"example": {"quotation": asked.answer[:6], "verdict": "weak"}}}
+    run_jobs()
+    assert f"Gives a concrete example<q>{essay.text[:6]}</q>" in page(client_of(admin), "teacher:essay", essay.pk)
+
+
 def test_a_model_that_failed_the_sample_offers_no_comment(server, essays, admin, client_of):
     server.reply_to_sample = lambda asked: asked.scoring(1)
     run_jobs()

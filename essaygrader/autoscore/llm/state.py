@@ -1,14 +1,16 @@
 """What pages say of the model: where essays go, how far it has got, and what it made of an essay."""
 
 from collections import Counter
+from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import datetime
 from typing import NamedTuple
 
 from django.db.models import Count
+from django.utils.functional import Promise
 from django.utils.translation import gettext_lazy as _
 
-from essaygrader.autoscore.labels import COVERAGE
+from essaygrader.autoscore.labels import COVERAGE, MOVES, STRENGTHS
 from essaygrader.autoscore.llm.readings import Consultation, Stored, checks_of
 from essaygrader.autoscore.models import LlmReading
 from essaygrader.environment import llm_options
@@ -17,6 +19,7 @@ from essaygrader.exams.rubric import Axis
 from essaygrader.jobs.models import Job, Queue
 from scoring.llm.address import parse
 from scoring.llm.failures import Failure, ReadingError
+from scoring.llm.reply import Verdict
 from scoring.llm.trust import Trust
 
 LANGUAGES = {"ja": _("Japanese"), "en": _("English")}
@@ -66,6 +69,7 @@ def class_state(prompt: Prompt) -> ClassState | None:
 
 class PointVerdict(NamedTuple):
     point: str
+    """A key point, or a move."""
     coverage: str
     """Empty if the verdict is void."""
     label: str
@@ -94,12 +98,17 @@ def essay_state(consultation: Consultation, text: str, stored: Stored | None) ->
         if axis.key in reading["shares"]
     ]
     points = [
-        PointVerdict(point, said["coverage"], str(COVERAGE[said["coverage"]]), text[slice(*said["span"] or (0, 0))])
-        if said
-        else PointVerdict(point, "", "", "")
+        _shown(point, said, COVERAGE, text)
         for point, said in zip(consultation.task.points, reading["points"], strict=True)
     ]
+    points += [_shown(str(MOVES[move]), reading["moves"][move], STRENGTHS, text) for move in consultation.task.moves]
     return EssayState(is_read=True, scores=tuple(scores), points=tuple(points), comment=reading.get("comment", ""))
+
+
+def _shown(point: str, said: Verdict | None, labels: Mapping[str, Promise], text: str) -> PointVerdict:
+    if not said:
+        return PointVerdict(point, "", "", "")
+    return PointVerdict(point, said["coverage"], str(labels[said["coverage"]]), text[slice(*said["span"] or (0, 0))])
 
 
 class ServerState(NamedTuple):

@@ -39,25 +39,32 @@ def request_practice(prompt: Prompt, student: Student, text: str) -> None:
                 last.delete()
             elif last.text == text:
                 return
-            elif last.is_waiting:
+            elif last.reading is None:
                 raise RefusedError(_("The machine is still reading your last draft."))
         if not offer_for(week, load_answer(week, student)[1], timezone.now()) or not tries_left(week, practices):
             raise RefusedError(_("You have no practice tries left for this prompt."))
-        queue = Queue.MODELS if Setup.of(prompt, METHOD).models else Queue.QUICK
-        job = scoring_job(Job.Kind.READ_PRACTICE, queue, prompt, METHOD, priority=Job.Priority.WATCHED)
-        enqueue([job])
-        Practice.objects.create(prompt=prompt, student=student, text=text, job=job)
+        Practice.objects.create(prompt=prompt, student=student, text=text, job=_queue_reading(prompt, Queue.QUICK))
+
+
+def _queue_reading(prompt: Prompt, queue: Queue) -> Job:
+    job = scoring_job(Job.Kind.READ_PRACTICE, queue, prompt, METHOD, priority=Job.Priority.WATCHED)
+    enqueue([job])
+    return job
 
 
 def read_practice(job: Job) -> None:
+    """By its words first, so that the student has a reading even while the models are away, and then by the models."""
     prompt, practice = prompt_of(job), still_there(Practice.objects.all(), job=job)
-    setup = Setup.of(prompt, METHOD)
+    full = Setup.of(prompt, METHOD)
+    setup = full.quick if job.queue == Queue.QUICK and full.quick else full
     [result] = scoring.score(setup.prompt, [practice.text], METHOD, options=setup.options, progress=job.note_download)
     evidence = result.evidence or scoring.Evidence()
     reading = {
         "points": [[each.point, each.coverage] for each in evidence.points],
         "slips": [[slip, *span] for slip, span in evidence.slips],
+        "is_rough": not setup.models,
     }
     with transaction.atomic():
         if job.finish():
-            Practice.objects.filter(pk=practice.pk).update(reading=reading)
+            following = None if setup is full else _queue_reading(prompt, Queue.MODELS)
+            Practice.objects.filter(pk=practice.pk).update(reading=reading, job=following)

@@ -159,6 +159,11 @@ class Prompt(models.Model):
     def scheme(self) -> Scheme:
         return Scheme.read(self.own_scheme)
 
+    @property
+    def awaits_key_points(self) -> bool:
+        """It follows a week that was marked by key points, and has none of its own yet."""
+        return bool(self.own_scheme.get("uses_key_points")) and not self.scheme.key_points
+
     @cached_property
     def rubric(self) -> list[Axis]:
         """Whether or not the prompt is marked by it."""

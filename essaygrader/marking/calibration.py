@@ -46,8 +46,10 @@ class Cell(NamedTuple):
 
 def cells_of(outcome: Outcome) -> list[Cell]:
     def cell(rater_id: int | None, name: str, scores: Scores) -> Cell:
-        written = " ".join(str(axis.written(scores[axis.key])) for axis in outcome.prompt.axes if axis.is_required)
-        return Cell(rater_id, name, earned(outcome.prompt, scores), written)
+        prompt = outcome.prompt
+        written = [str(axis.written(scores[axis.key])) for axis in prompt.axes if axis.is_required]
+        written += [f"{each.name}×{scores[each.key]}" for each in prompt.scheme.penalties if scores[each.key]]
+        return Cell(rater_id, name, earned(prompt, scores), " ".join(written))
 
     cells = [cell(mark.rater_id, mark.rater_name, mark.scores) for mark in outcome.trial_marks]
     return [*cells, cell(None, "", outcome.decided)] if outcome.decided else cells

@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 from essaygrader.accounts.models import User
 from essaygrader.exams.models import Exam, Student
 from essaygrader.history.models import Action, Event
-from essaygrader.results.figures import figure
+from essaygrader.results.figures import figure, out_of
 from essaygrader.results.ranking import rankings
 from essaygrader.results.rows import EssayRow, load_records
 
@@ -31,7 +31,7 @@ def disclose(
     if place.record.total is None:
         raise NoTotalError
     lines = [line for row in place.record.rows if with_prompts or with_axes for line in _lines(row, with_axes)]
-    lines.append((_("Total"), _out_of(place.total, sum(prompt.full_points for prompt in prompts))))
+    lines.append((_("Total"), out_of(place.total, sum(prompt.full_points for prompt in prompts))))
     if rank_within is not None:
         if ranking.unfinished:
             raise NoRankError
@@ -47,13 +47,9 @@ def disclose(
 def _lines(row: EssayRow, with_axes: bool) -> list[tuple[str, str]]:
     """A prompt's points, and with the axes the parts that add up to them."""
     prompt, outcome = row.prompt, row.outcome
-    lines = [(prompt.label, _out_of(row.points, prompt.full_points))]
+    lines = [(prompt.label, out_of(row.points, prompt.full_points))]
     if with_axes and outcome and (parts := outcome.parts):
         shown = [(axis.name, parts[axis.key]) for axis in prompt.axes if axis.is_required or parts[axis.key]]
         shown += [(_("Deduction"), -outcome.deduction)] if outcome.deduction else []
         lines += [(f"{prompt.label} {name}", figure(points)) for name, points in shown]
     return lines
-
-
-def _out_of(points: float | None, full: float) -> str:
-    return f"{figure(points)} / {figure(full)}"

@@ -6,7 +6,7 @@ from django.utils.translation import gettext as _
 
 from essaygrader.marking.outcomes import Outcome
 from essaygrader.marking.red_pen import Stretch, place, stretches
-from essaygrader.results.figures import figure
+from essaygrader.results.figures import figure, out_of
 
 
 class Line(NamedTuple):
@@ -34,10 +34,6 @@ def feedback_of(outcome: Outcome, text: str, *, shows_key: bool, why_deducted: s
     return Feedback(out_of(outcome.points, outcome.prompt.full_points), lines, *_red_pen(outcome, text), comments)
 
 
-def out_of(points: float | None, full: float) -> str:
-    return f"{figure(points)} / {figure(full)}"
-
-
 def _lines(outcome: Outcome, shows_key: bool) -> list[Line]:
     prompt, parts, means = outcome.prompt, outcome.parts, outcome.means
     penalties = [Line(each.name, f"−{figure(-parts[each.key])}") for each in prompt.scheme.penalties if parts[each.key]]
@@ -47,7 +43,7 @@ def _lines(outcome: Outcome, shows_key: bool) -> list[Line]:
     ticks = [
         Line(
             point.description if shows_key else _("Key point %(number)d") % {"number": number},
-            out_of(parts[point.key], point.points * scaling),
+            out_of(parts[point.key], point.points * scaling) if point.points else "",
             point.written(means[point.key]),
         )
         for number, point in enumerate(prompt.scheme.key_points, 1)

@@ -11,3 +11,7 @@ def figure(value: float | str | None) -> str:
 def unrounded(value: float, score: int) -> str:
     """A machine's value to one decimal, which never looks as if it should round to another score than it does."""
     return f"{min(value, score + 0.4):.1f}"
+
+
+def out_of(points: float | None, full: float) -> str:
+    return f"{figure(points)} / {figure(full)}"

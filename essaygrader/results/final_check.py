@@ -10,11 +10,13 @@ from django.utils.translation import gettext as _
 
 from essaygrader.accounts.models import User
 from essaygrader.autoscore.scores import MachineScore, load_machine_scores
-from essaygrader.exams.models import Exam
+from essaygrader.exams.models import Exam, Prompt
 from essaygrader.marking.models import Assignment
 from essaygrader.marking.outcomes import Outcome, Status
 from essaygrader.marking.visible import load_outcomes
 from essaygrader.results.figures import figure
+from essaygrader.term.models import load_weeks
+from essaygrader.term.weeks import count_awaited
 
 # As shares of an axis's range: 1.6 and 1.2 on a scale of 1 to 5.
 FAR_FROM_MACHINE = 0.4
@@ -22,11 +24,10 @@ FAR_FROM_USUAL = 0.3
 
 
 class Item(NamedTuple):
-    outcome: Outcome
+    outcome: Outcome | None
+    """None where the essay is missing."""
     note: str = ""
     """It may tell scores."""
-    is_missing: bool = False
-    """The student has no essay for the prompt that `note` names; `outcome` is another of theirs."""
 
 
 class Check(NamedTuple):
@@ -47,7 +48,6 @@ def final_check(exam: Exam, viewer: User) -> list[Check]:
     seats = Assignment.objects.written().filter(essay__prompt__exam=exam).select_related("rater")
     open_seats = seats.filter(Q(is_held=True) | Q(draft__isnull=False, scores__isnull=False)).order_by("essay", "seat")
     reconsidered = [(seat, by_id[seat.essay_id]) for seat in open_seats if seat.essay_id in by_id]
-    written = {(each.student_id, each.prompt.pk) for each in outcomes}
 
     def those(*statuses: Status) -> list[Item]:
         return [Item(each) for each in outcomes if each.status in statuses]
@@ -78,17 +78,7 @@ def final_check(exam: Exam, viewer: User) -> list[Check]:
             _("Their marks were given to an earlier text."),
             [Item(each) for each in outcomes if each.corrected_since_marked],
         ),
-        Check(
-            "missing",
-            _("Not uploaded"),
-            _("They wrote other essays, and without this one they have no total."),
-            [
-                Item(each, prompt.label, is_missing=True)
-                for each in {each.student_id: each for each in outcomes}.values()
-                for prompt in prompts
-                if (each.student_id, prompt.pk) not in written
-            ],
-        ),
+        _open_weeks(prompts) if exam.is_weekly else _not_uploaded(prompts, outcomes),
         Check(
             "untranscribed",
             _("Not transcribed, or not proofread"),
@@ -118,6 +108,25 @@ def final_check(exam: Exam, viewer: User) -> list[Check]:
         ),
     ]
     return [check for check in checks if check.key != "disputed" or check.items or exam.is_marked_twice]
+
+
+def _not_uploaded(prompts: Sequence[Prompt], outcomes: Sequence[Outcome]) -> Check:
+    written = {(each.student_id, each.prompt.pk) for each in outcomes}
+    items = [
+        Item(None, f"{prompt.label} {code}")
+        for student_id, code in {each.student_id: each.code for each in outcomes}.items()
+        for prompt in prompts
+        if (student_id, prompt.pk) not in written
+    ]
+    advice = _("They wrote other essays, and without this one they have no total.")
+    return Check("missing", _("Not uploaded"), advice, items)
+
+
+def _open_weeks(prompts: Sequence[Prompt]) -> Check:
+    awaited, label = count_awaited(load_weeks(prompts)), _("Not handed in")
+    items = [Item(None, f"{each.label} {label} {awaited[each.pk]}") for each in prompts if awaited[each.pk]]
+    advice = _("Until you close them, those who have not handed in have no term grade.")
+    return Check("missing", _("Weeks that are not closed"), advice, items)
 
 
 def _possible_slips(outcomes: Sequence[Outcome], machine: Mapping[int, MachineScore]) -> list[Item]:

@@ -5,7 +5,7 @@ No row of the database leaves this module, so a template cannot follow one to a 
 
 from collections import Counter
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, timedelta
 from typing import NamedTuple
 
 from django.utils import timezone
@@ -16,12 +16,16 @@ from essaygrader.exams.models import Student
 from essaygrader.marking.models import Deduction
 from essaygrader.marking.red_pen import Stretch
 from essaygrader.marking.trusted import load_trusted_outcomes
-from essaygrader.results.feedback import Feedback, feedback_of, out_of
+from essaygrader.results.feedback import Feedback, feedback_of
+from essaygrader.results.figures import out_of
 from essaygrader.term.answers import Answer, load_answers
 from essaygrader.term.changes import Changes, changes_between
 from essaygrader.term.handing_in import Offer, offer_for
 from essaygrader.term.models import Attempt, Excuse, Practice, Week, has_passed, load_weeks
 from scoring import Coverage
+
+PATIENCE = timedelta(seconds=3)
+"""A rough reading is held back this long, since the models' usually replaces it sooner."""
 
 
 class Whose(NamedTuple):
@@ -63,6 +67,8 @@ class MachineReading(NamedTuple):
     hints: list[str]
     slips: list[tuple[str, str]]
     """What is wrong, and the words that it is in."""
+    is_rough: bool
+    """It goes by words alone."""
 
 
 @dataclass
@@ -104,6 +110,7 @@ def released_week(student: Student, prompt_id: int) -> ReleasedWeek | None:
     latest = attempts[0] if attempts else None
     # A practice from before the last hand-in is about a text that they have moved on from.
     last = next((each for each in practices[-1:] if not (latest and latest.at and latest.at > each.at)), None)
+    is_held_back = last and last.is_waiting and timezone.now() < last.at + PATIENCE
     return ReleasedWeek(
         summary=summary,
         question=prompt.question,
@@ -119,7 +126,7 @@ def released_week(student: Student, prompt_id: int) -> ReleasedWeek | None:
         tries_left=tries_left(week, practices),
         is_being_read=bool(last and last.is_waiting),
         was_not_read=bool(last and last.reading is None and not last.is_waiting),
-        reading=_reading(week, last) if last and last.reading else None,
+        reading=_reading(week, last) if last and last.reading and not is_held_back else None,
     )
 
 
@@ -181,10 +188,10 @@ def _earlier(answer: Answer, attempt: Attempt) -> HandedIn:
 
 
 def _reading(week: Week, practice: Practice) -> MachineReading:
-    points, slips = (practice.reading[name] for name in ("points", "slips"))
+    points, slips, is_rough = (practice.reading[name] for name in ("points", "slips", "is_rough"))
     counts = Counter(coverage for _point, coverage in points)
     hints = [week.hints[point] for point, coverage in points if coverage != Coverage.COVERED and point in week.hints]
     labelled = [(str(SLIPS[slip]), practice.text[start:end]) for slip, start, end in slips]
     return MachineReading(
-        counts[Coverage.COVERED], counts[Coverage.PARTLY], len(points), list(dict.fromkeys(hints)), labelled
+        counts[Coverage.COVERED], counts[Coverage.PARTLY], len(points), list(dict.fromkeys(hints)), labelled, is_rough
     )

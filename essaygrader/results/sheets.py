@@ -17,10 +17,12 @@ from essaygrader.intake.scans.models import tokens_by_essay
 from essaygrader.marking.models import Deduction
 from essaygrader.marking.outcomes import Outcome, Status
 from essaygrader.marking.red_pen import Remark, Stretch, place, stretches
-from essaygrader.results.figures import figure
+from essaygrader.results.figures import figure, out_of
 from essaygrader.results.key_points import load_confirmed, load_key_points
 from essaygrader.results.rows import EssayRow, ListedStudent, load_records, load_texts, machine_state
 from essaygrader.results.working import working
+from essaygrader.term.grades import State, Term
+from essaygrader.term.models import Week
 
 
 class SheetOptions(NamedTuple):
@@ -108,16 +110,34 @@ def build_sheets(
 
     full = sum(prompt.full_points for prompt in prompts)
     return [
-        FeedbackSheet(record.student, list(map(part, record.rows)), _out_of(total := record.total, full), total is None)
+        FeedbackSheet(record.student, list(map(part, record.rows)), out_of(total := record.total, full), total is None)
         for record in records
     ]
+
+
+def with_term_grades(sheets: Sequence[FeedbackSheet], term: Term) -> list[FeedbackSheet]:
+    """A class's sheets of every week, saying what its gradebook says. A missed week then removes no total."""
+    grades, found = {grade.student.pk: grade for grade in term.grades}, []
+    for sheet in sheets:
+        grade = grades[sheet.student.id]
+        for part, week in zip(sheet.parts, grade.weeks, strict=True):
+            part.points = out_of(week.points, week.full)
+            if week.is_dropped:
+                part.status = gettext("Not counted")
+            elif week.state not in (State.MARKED, State.UNMARKED):
+                part.status = str(week.state.label)
+            elif week.answer and week.points != week.answer.outcome.points:
+                part.status = str(Week.Counted.BEST.label)
+        total = None if grade.pending else grade.grade
+        found.append(sheet._replace(total=out_of(total, term.full), is_unfinished=total is None))
+    return found
 
 
 def ticks_of(outcome: Outcome) -> list[tuple[str, str, str]]:
     """Each key point's Coverage, what it earned and its statement. Empty until the essay is final."""
     found = []
     for point in outcome.prompt.scheme.key_points if outcome.means and not outcome.is_credit else ():
-        earned = _out_of(outcome.earned_on(point), point.points)
+        earned = out_of(outcome.earned_on(point), point.points)
         coverage = COVERAGE_OF[tick_of_mean(outcome.means[point.key])]
         found.append((coverage.value, earned if point.points else str(COVERAGE[coverage]), point.description))
     return found
@@ -152,7 +172,7 @@ def _scored_part(row: EssayRow, heading: str, text: str) -> Part:
         text=text,
         characters=str(row.outcome.checked_length) if row.outcome and row.outcome.checked_length else "",
         status="" if final else _why_unscored(row.status),
-        points=_out_of(row.points, prompt.full_points),
+        points=out_of(row.points, prompt.full_points),
         scores=[(axis.name, _score(final[axis.key], means[axis.key], axis)) for axis in prompt.rubric_axes if final],
     )
     if machine := row.machine:
@@ -172,7 +192,3 @@ def _why_unscored(status: Status) -> str:
 
 def _score(final: int, mean: float, axis: Axis) -> str:
     return f"{final} / {axis.high}" + ("" if mean == final else f" ({figure(mean)})")
-
-
-def _out_of(points: float | None, full: float) -> str:
-    return f"{figure(points)} / {figure(full)}"

@@ -74,6 +74,10 @@ class Week(models.Model):
         """Students can read its question."""
         return self.takes_hand_ins and (self.opens_at is None or self.opens_at <= now)
 
+    def is_set(self, has_essays: bool, now: datetime) -> bool:
+        """Until it is, no grade waits for it."""
+        return has_essays or self.is_closed or self.has_opened(now)
+
     def takes_answers(self, now: datetime) -> bool:
         return self.has_opened(now) and not self.is_closed and (self.takes_late or not has_passed(self.deadline, now))
 
@@ -156,4 +160,5 @@ class Practice(models.Model):
 
     @property
     def is_waiting(self) -> bool:
-        return self.reading is None and self.job is not None and self.job.state != Job.State.FAILED
+        """For its reading, or for the models to improve on a rough one."""
+        return self.job is not None and self.job.state in (Job.State.QUEUED, Job.State.RUNNING)

@@ -1,16 +1,18 @@
 """What a teacher sets for a week, and for the course."""
 
-from collections.abc import Mapping
+from collections import Counter
+from collections.abc import Iterable, Mapping
 from datetime import datetime, timedelta
 from typing import Any
 
+from django.db.models import Count, F
 from django.utils import timezone
 
 from essaygrader.accounts.models import User
 from essaygrader.errors import still_there
 from essaygrader.exams.authoring import add_prompt, update
 from essaygrader.exams.locking import changing
-from essaygrader.exams.models import Exam, Prompt
+from essaygrader.exams.models import Essay, Exam, Prompt, Student
 from essaygrader.history.models import Action, Event
 from essaygrader.term.models import Course, Excuse, Week
 
@@ -29,6 +31,27 @@ def change_week(prompt: Prompt, actor: User, **fields: Any) -> None:
     with changing(prompt.exam_id) as exam:
         week, _is_new = Week.objects.get_or_create(prompt=still_there(exam.prompts.all(), pk=prompt.pk))
         update(exam, week, fields, actor, Action.PROMPT_CHANGED)
+
+
+def carry_hints(before: Prompt) -> None:
+    """After a change of its scheme, give each reworded key point the hint that it had. Call it inside `changing`."""
+    week = Week.of(Prompt.objects.get(pk=before.pk))
+    was = {point.key: week.hints.get(point.description) for point in before.scheme.key_points}
+    carried = {point.description: hint for point in week.prompt.scheme.key_points if (hint := was.get(point.key))}
+    Week.objects.filter(pk=week.pk).update(hints=week.hints | carried)
+
+
+def count_awaited(weeks: Iterable[Week]) -> Counter[int]:
+    """By prompt id, the students whose grades are pending until they hand in, are excused, or the week is closed."""
+    now, by_id = timezone.now(), {week.pk: week for week in weeks if not week.is_closed}
+    exams = {week.prompt.exam_id for week in by_id.values()}
+    students = dict(Student.objects.filter(exam__in=exams).values_list("exam").annotate(Count("pk")))
+    essays = dict(Essay.objects.filter(prompt__in=list(by_id)).values_list("prompt").annotate(Count("pk")))
+    unanswered = Excuse.objects.filter(prompt__in=list(by_id)).exclude(student__essays__prompt=F("prompt"))
+    expected = {
+        pk: students.get(week.prompt.exam_id, 0) for pk, week in by_id.items() if week.is_set(pk in essays, now)
+    }
+    return Counter(expected) - Counter(essays) - Counter(unanswered.values_list("prompt", flat=True))
 
 
 def excuse(prompt: Prompt, student_id: int, wanted: bool, actor: User) -> None:
@@ -62,9 +85,14 @@ def add_week(exam: Exam, prompt_fields: Mapping[str, Any], week_fields: Mapping[
     with changing(exam.pk):
         marked_by = {}
         if last := exam.prompts.last():
-            penalties = [each for each in last.own_scheme.get("penalties", ()) if not each.get("terms")]
-            marked_by = {"own_rubric": last.own_rubric, "method": last.method}
-            marked_by["own_scheme"] = {"penalties": penalties} if penalties else {}
+            marked_by = {"own_rubric": last.own_rubric, "method": last.method, "own_scheme": _scheme_after(last)}
         prompt = add_prompt(exam, **marked_by | dict(prompt_fields))
         Week.objects.create(prompt=prompt, **week_fields)
         return prompt
+
+
+def _scheme_after(last: Prompt) -> dict[str, Any]:
+    if not last.own_scheme:
+        return {}
+    penalties = [each for each in last.own_scheme.get("penalties", ()) if not each.get("terms")]
+    return last.own_scheme | {"key_points": [], "penalties": penalties}

@@ -147,7 +147,11 @@ def test_the_check_before_locking_finds_each_kind(client, exam, raters, prompt, 
     set_machine(prompt, close | {marked[0]: {"values": {"logic": 1.2}, "twin_id": marked[4].pk}})
     add_essays(make_prompt(exam), [None, *[""] * 4])
     checks = client.get(url("teacher:final_check", exam)).context["checks"]
-    assert {check.key: [item.outcome.code[-1] for item in items] for check, items, _unlisted in checks} == {
+    found = {
+        check.key: [(item.outcome.code if item.outcome else item.note)[-1] for item in items]
+        for check, items, _ in checks
+    }
+    assert found == {
         **{"unmarked": ["1"], "disputed": ["4"], "held": ["2"], "unconfirmed": ["3"], "corrected": []},
         **{"missing": ["6"], "untranscribed": ["1"], "duplicates": ["1"], "slips": ["1"]},
     }

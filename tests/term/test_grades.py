@@ -10,14 +10,18 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from benchmarks.crawl import crawl
-from essaygrader.exams.essays import save_essays
+from essaygrader.exams.essays import enrol, save_essays
+from essaygrader.exams.models import Exam
 from essaygrader.intake.models import LastImport
 from essaygrader.intake.undo import undo_import
 from essaygrader.marking.allocation import add_rater, remove_rater
 from essaygrader.marking.lifecycle import copy_exam
+from essaygrader.pages.teacher.next_steps import standings
 from essaygrader.term.grades import State, WeekGrade, count_weeks, load_term
+from essaygrader.term.links import links_of
 from essaygrader.term.models import Week
 from essaygrader.term.reactions import creditable, give_credit, rater_means, withdraw_credit
+from essaygrader.term.returning import return_essays
 from essaygrader.term.weeks import change_course, change_week, excuse
 from tests.factories import make_prompt
 from tests.marking.helpers import as_posted, url
@@ -62,6 +66,48 @@ def test_the_best_weeks_are_scaled_to_the_courses_share(course, two_weeks, teach
         ("32", "Excused"),
         ("", "Awaiting marking"),
     ]
+
+
+def test_a_printed_sheet_says_what_the_gradebook_says(course, two_weeks, teacher, client_of):
+    change_week(two_weeks, teacher, is_closed=True)
+    sheets = client_of(teacher).get(url("teacher:sheets", course)).context["sheets"]
+    assert [(sheet.total, sheet.parts[1].status, sheet.parts[1].points) for sheet in sheets] == [
+        ("12 / 30", "", "4 / 20"),
+        ("8 / 30", "Not handed in", "0 / 20"),
+        ("24 / 30", "Excused", "– / 20"),
+        ("– / 30", "Not final", "– / 20"),
+    ]
+
+
+def test_the_check_before_locking_lists_open_weeks_and_not_missed_work(course, two_weeks, teacher, client_of):
+    def notes():
+        checks = client_of(teacher).get(url("teacher:final_check", course)).context["checks"]
+        return [item.note for check, items, _more in checks if check.key == "missing" for item in items]
+
+    assert notes() == ["Q2 Not handed in 1"]
+    change_week(two_weeks, teacher, is_closed=True)
+    assert notes() == []
+
+
+def test_the_next_step_leads_from_the_question_to_the_registrars_sheet(course, teacher):
+    def next_url():
+        return standings([Exam.objects.get()], teacher)[0].next_step.url
+
+    week = make_prompt(course)
+    change_week(week, teacher, takes_hand_ins=True)
+    assert next_url() == url("teacher:upload", course) + "?kind=roster"
+    present, _absent = enrol(course, {"1": "", "2": ""}, on_roster=True).values()
+    assert next_url() == url("teacher:links", course)
+    links_of(course)
+    assert next_url() == url("teacher:week", week)
+    write(week, present, "都市は暑い。")
+    assert next_url() == url("rater:start", week)
+    mark(week, present, 3)
+    assert next_url() == url("teacher:week", week)
+    change_week(week, teacher, is_closed=True)
+    assert next_url() == url("teacher:return_week", week)
+    return_essays(week, False, teacher)
+    assert next_url() == url("teacher:registrar", course)
 
 
 @given(st.lists(st.none() | st.integers(0, 10), max_size=7), st.integers(1, 8))

@@ -12,14 +12,15 @@ from django.utils.translation import gettext as _
 
 from essaygrader.accounts.models import User
 from essaygrader.autoscore.inputs import can_score
-from essaygrader.exams.models import Exam, Prompt
+from essaygrader.exams.models import Exam, Prompt, Student
 from essaygrader.intake.scans.sorting import pages_waiting
 from essaygrader.jobs.models import Job
 from essaygrader.marking.models import Assignment, Rater, RaterInvitation
 from essaygrader.marking.outcomes import raters_wanted
 from essaygrader.marking.piles import piles_of
 from essaygrader.marking.visible import load_outcomes
-from essaygrader.term.models import Excuse, load_weeks
+from essaygrader.term.models import Return, load_weeks
+from essaygrader.term.weeks import count_awaited
 
 _SEAT_COUNTS = {
     "awaited": Count("pk"),
@@ -46,6 +47,8 @@ class Standing:
     prompts: list[PromptStanding]
     raters: int
     invited: int
+    students: int
+    links: int
     scanned_pages: int = 0
     """Those that are not yet imported."""
 
@@ -70,13 +73,32 @@ class Standing:
             return self._step(text, _("Handwritten papers"), "teacher:scans")
         if not self.counts["essays"] and not self.counts["by_link"]:
             return self._step(_("Next, upload the students' essays."), _("Upload essays"), "teacher:upload")
-        if step := self._own_work() or self._missing_essays() or self._work_of_others():
+        if step := self._setting_up() or self._own_work() or self._missing_essays() or self._work_of_others():
             return step
         if self.exam.is_weekly:
-            text = _("Every essay is marked. Return them, or add the next week.")
-            return self._step(text, _("Return to students"), "teacher:returns")
-        text = _("Every essay is marked. Print and export the results, then lock them under Settings.")
-        return self._step(text, _("Print and export"), "teacher:exports")
+            return self._end_of_week()
+        text = _("Every essay is marked. Look over the ranked list, then lock the results under Settings.")
+        return self._step(text, _("Ranked list"), "teacher:ranking")
+
+    def _setting_up(self) -> Step | None:
+        for prompt, counts in self.prompts:
+            if prompt.awaits_key_points and not counts["settled"]:
+                text = _("Give the key points of %(prompt)s their points.") % {"prompt": prompt.label}
+                return self._step(text, _("Marking scheme"), "teacher:scheme", prompt)
+        if self.counts["essays"] or self.links:
+            return None
+        if not self.students:
+            text = _("Students hand in by personal links. To make those, upload the roster.")
+            return self._step(text, _("Upload the roster"), "teacher:upload", kind="roster")
+        return self._step(_("Next, give the students their personal links."), _("Personal links"), "teacher:links")
+
+    def _end_of_week(self) -> Step:
+        for prompt, counts in [each for each in self.prompts if each.counts["essays"]][-1:]:
+            if counts["returned"] < counts["settled"]:
+                text = _("Every essay is marked. Return them, or add the next week.")
+                return self._step(text, _("Return to students"), "teacher:return_week", prompt)
+        text = _("Nothing is left to mark. Add the next week, or at the end of term fill in the registrar's sheet.")
+        return self._step(text, _("Registrar's sheet"), "teacher:registrar")
 
     @property
     def _to_mark(self) -> int:
@@ -120,7 +142,7 @@ class Standing:
             if not (counts["essays"] or counts["by_link"]):
                 text = _("%(prompt)s has no essays yet.") % {"prompt": prompt.label}
                 return self._step(text, _("Upload essays"), "teacher:upload", prompt=prompt.pk)
-            if counts["not_uploaded"] > counts["excused"] or not counts["essays"]:
+            if counts["to_come"]:
                 text = _("%(prompt)s is open, and not everyone has handed it in.") % {"prompt": prompt.label}
                 return self._step(text, _("See who they are"), "teacher:week", prompt)
         return None
@@ -177,12 +199,15 @@ def standings(exams: Sequence[Exam], teacher: User) -> list[Standing]:
     links = RaterInvitation.objects.filter(exam__in=exams, marks_essays=True, expires_at__gt=timezone.now())
     invited = Counter(links.values_list("exam", flat=True))
     scanned = pages_waiting(exams)
+    enrolled = Student.objects.filter(exam__in=exams).values_list("exam").annotate(Count("pk"), Count("link"))
+    students = {exam_id: (count, linked) for exam_id, count, linked in enrolled}
     return [
         Standing(
             exam,
             [PromptStanding(prompt, counts[prompt.pk]) for prompt in exam.prompts.all()],
             raters[exam.pk],
             invited[exam.pk],
+            *students.get(exam.pk, (0, 0)),
             scanned[exam.pk],
         )
         for exam in exams
@@ -190,11 +215,13 @@ def standings(exams: Sequence[Exam], teacher: User) -> list[Standing]:
 
 
 def _count_weeks(prompts: Sequence[Prompt], counts: dict[int, Counter[str]]) -> None:
-    for week in load_weeks(prompts):
+    weeks = load_weeks(prompts)
+    awaited = count_awaited(weeks)
+    returns = Return.objects.filter(essay__prompt__in=prompts)
+    returned = dict(returns.values_list("essay__prompt").annotate(Count("pk")))
+    for week in weeks:
         counts[week.pk].update(closed=week.is_closed, by_link=week.takes_hand_ins)
-    unanswered = Excuse.objects.filter(prompt__in=prompts).exclude(student__essays__prompt=F("prompt"))
-    for prompt_id in unanswered.values_list("prompt", flat=True):
-        counts[prompt_id]["excused"] += 1
+        counts[week.pk].update(to_come=awaited[week.pk], returned=returned.get(week.pk, 0))
 
 
 def _count_essays(prompts: Sequence[Prompt], teacher: User) -> dict[int, Counter[str]]:

@@ -9,12 +9,12 @@ from django.utils.translation import gettext as _
 
 from essaygrader.exams.models import Essay
 from essaygrader.marking.outcomes import Outcome
-from essaygrader.results.feedback import out_of
-from essaygrader.results.figures import figure
+from essaygrader.results.feedback import Feedback, feedback_of
+from essaygrader.results.figures import figure, out_of
 from essaygrader.term.answers import load_answers
 from essaygrader.term.changes import changes_between
 from essaygrader.term.grades import State, WeekGrade
-from essaygrader.term.models import Week
+from essaygrader.term.models import Attempt, Week
 
 register = template.Library()
 
@@ -53,10 +53,12 @@ def attempts(essay: Essay, outcome: Outcome) -> dict[str, Any]:
     if not essay.prompt.exam.is_weekly:
         return {}
     [answer] = load_answers([Week.of(essay.prompt)], [outcome]).values()
-    earlier = [
-        (each, "", None)
-        if outcome.is_hidden
-        else (each, out_of(answer.points_of(each), essay.prompt.full_points), answer.outcome_of(each))
-        for each in reversed(answer.earlier)
-    ]
-    return {"essay": essay, "answer": answer, "earlier": earlier}
+
+    def with_marks(attempt: Attempt) -> tuple[Attempt, str, Feedback | None]:
+        if outcome.is_hidden:
+            return attempt, "", None
+        marked = answer.outcome_of(attempt)
+        feedback = feedback_of(marked, attempt.text, shows_key=True) if marked.is_settled else None
+        return attempt, out_of(answer.points_of(attempt), essay.prompt.full_points), feedback
+
+    return {"essay": essay, "answer": answer, "earlier": list(map(with_marks, reversed(answer.earlier)))}

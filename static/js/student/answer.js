@@ -57,9 +57,11 @@ function showPractice(page) {
     practice.replaceChildren(...fresh.childNodes);
     practice.toggleAttribute("data-waiting", fresh.hasAttribute("data-waiting"));
   }
-  if (practice?.hasAttribute("data-waiting") && (!page || fresh)) setTimeout(pollPractice, pause());
+  clearTimeout(nextPoll);
+  if (practice?.hasAttribute("data-waiting") && (!page || fresh)) nextPoll = setTimeout(pollPractice, pause());
 }
 
+let nextPoll;
 let polls = 0;
 const pause = () => POLL_MS * Math.min(10, 1 + polls++ / 8); // A whole class may be waiting for one worker.
 

@@ -34,7 +34,7 @@ def test_the_teachers_next_step_follows_the_exam(teacher, raters):
     rate(essay, teacher, 5)
     assert next_view() == reverse("rater:disputes", args=[exam.pk])
     rate(essay, teacher, 2)
-    assert next_view() == reverse("teacher:exports", args=[exam.pk])
+    assert next_view() == reverse("teacher:ranking", args=[exam.pk])
 
 
 def test_an_exam_is_not_called_finished_while_essays_are_missing(client_of, exam, prompt, teacher, raters):
@@ -51,7 +51,7 @@ def test_an_exam_is_not_called_finished_while_essays_are_missing(client_of, exam
     assert f"{add}?code=S0002" in client.get(next_step(teacher).url).text
     assert "Not uploaded: 1" in client.get(reverse("teacher:settings", args=[exam.pk])).text
     client.post(add, {"code": "S0002", "text": ""})
-    assert next_step(teacher).url == reverse("teacher:exports", args=[exam.pk])
+    assert next_step(teacher).url == reverse("teacher:ranking", args=[exam.pk])
 
 
 def test_the_teacher_is_told_what_the_marking_waits_for(exam, prompt, teacher, raters):

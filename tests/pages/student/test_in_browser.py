@@ -166,6 +166,7 @@ def test_two_weeks_from_the_question_to_the_registrars_sheet(course, students, t
     page.get_by_label("個人用リンクからの提出").check()
     page.get_by_text("受付開始・遅れた提出").click()
     page.get_by_label("締切後の提出も").check()
+    page.get_by_text("書き直し", exact=True).click()
     page.get_by_label("第何稿まで").fill("2")
     press(page, "保存")
     for name, text in {"青木": "舗装のため。", "石田": "排熱のため。", "上野": "緑がないため。"}.items():

@@ -31,6 +31,5 @@ def overview(request: Request, exam_id: int) -> HttpResponse:
         "rows": list(zip(standing.prompts, progress, strict=True)),
         "is_scoring": any(each.is_active for each in progress),
         "references": exam.references.all(),
-        "students": exam.students.count(),
     }
     return render(request, "teacher/prepare/overview.html", context)

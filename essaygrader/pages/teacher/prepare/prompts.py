@@ -35,7 +35,11 @@ def add(request: Request, exam_id: int) -> HttpResponse:
         fields = form.cleaned_data
         prompt = add_week(exam, fields, week_form.cleaned_data) if week_form else add_prompt(exam, **fields)
         messages.success(request, _("%(prompt)s was added.") % {"prompt": prompt.label})
-        return redirect("teacher:add_prompt" if "another" in request.POST else "teacher:exam", exam.pk)
+        if "another" in request.POST:
+            return redirect("teacher:add_prompt", exam.pk)
+        if "scheme" in request.POST or prompt.awaits_key_points:
+            return redirect("teacher:scheme", prompt.pk)
+        return redirect("teacher:exam", exam.pk)
     context = {"exam": exam, "form": form, "week_form": week_form, "last": last}
     return render(request, "teacher/prepare/add_prompt.html", context)
 

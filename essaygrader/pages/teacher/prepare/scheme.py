@@ -15,6 +15,7 @@ from essaygrader.pages.request import Request
 from essaygrader.pages.stale import refuse_if_stale
 from essaygrader.pages.teacher.consent import change_or_ask
 from essaygrader.pages.teacher.prepare.scheme_forms import SchemeEditor
+from essaygrader.term.weeks import carry_hints
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
@@ -30,6 +31,7 @@ def edit(request: Request, prompt_id: int) -> HttpResponse:
     def change() -> None:
         change_prompt(copy(prompt), request.user, **editor.limits)
         change_scheme(prompt, editor.scheme, request.user)
+        carry_hints(prompt)
 
     if asking := change_or_ask(request, prompt.exam, change, _("Marking has begun. Change the marking scheme?")):
         return asking

@@ -147,9 +147,10 @@ class Rows(forms.BaseFormSet):
 class SchemeEditor:
     def __init__(self, prompt: Prompt, data: QueryDict | None) -> None:
         self.stored, scheme = prompt.own_scheme, prompt.scheme
-        marked_by = "both" if scheme.uses_rubric else "key_points"
+        marked_by = "both" if self.stored and self.stored.get("uses_rubric", True) else "key_points"
+        is_by_rubric = self.stored and not (scheme.key_points or prompt.awaits_key_points)
         initial = {
-            "marked_by": marked_by if scheme.key_points else "rubric" if self.stored else "key_points",
+            "marked_by": "rubric" if is_by_rubric else marked_by,
             "gap": scheme.gap,
             "min_characters": prompt.min_characters,
             "max_characters": prompt.max_characters,

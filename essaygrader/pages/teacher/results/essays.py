@@ -40,6 +40,9 @@ def essay_table(request: Request, prompt_id: int) -> HttpResponse:
     seats = seat_names([prompt], rows)
     has_second = len(seats) > 1
     figures = headline(outcomes, machine, axis)
+    # Alone in a class, a teacher's mark is the final score, and was given with the machine's in view.
+    is_alone = prompt.exam.is_weekly and not has_second
+    seats = {} if is_alone else seats
     unlikely = {Status.HIDDEN} if has_second else {Status.HIDDEN, Status.DISPUTED, Status.IN_PROGRESS}
     is_ticked = prompt.scheme.key_points and any(outcome.means_so_far and not outcome.is_credit for outcome in outcomes)
     missed = missed_key_points([prompt], outcomes, machine) if is_ticked else []
@@ -58,7 +61,7 @@ def essay_table(request: Request, prompt_id: int) -> HttpResponse:
             {"row": row, "excerpt": texts.get(row.essay_id, "")[:EXCERPT_LENGTH], **_scores(row, axis, seats)}
             for row in page
         ],
-        "headline": figures if has_second else [figures.machine],
+        "headline": figures if has_second else [] if is_alone and not figures.machine.n else [figures.machine],
         "essay_count": len(outcomes),
         "settled_count": sum(outcome.is_settled for outcome in outcomes),
         "disputed_count": statuses.count(Status.DISPUTED),

@@ -15,7 +15,8 @@ MOST_LISTED = 200
 def show(request: Request, exam_id: int) -> HttpResponse:
     exam = teachers_exam(request, exam_id)
     checks = final_check(exam, request.user)
-    slips = [item.outcome for check in checks if check.key == "slips" for item in check.items[:MOST_LISTED]]
+    [far_off] = (check.items[:MOST_LISTED] for check in checks if check.key == "slips")
+    slips = [item.outcome for item in far_off if item.outcome]
     note_seen(request.user, slips, machine={outcome.essay_id for outcome in slips})
     listed = [(check, check.items[:MOST_LISTED], len(check.items[MOST_LISTED:])) for check in checks]
     context = {"exam": exam, "checks": listed, "scanned_pages": pages_waiting([exam])[exam.pk]}

@@ -2,11 +2,13 @@ from django.core.paginator import Paginator
 from django.http import Http404, HttpResponse
 from django.shortcuts import render
 from django.template.loader import render_to_string
+from django.utils.translation import gettext as _
 
 from essaygrader.pages.lookups import teachers_exam
 from essaygrader.pages.request import Request
 from essaygrader.results.rows import list_students
-from essaygrader.results.sheets import SheetOptions, build_sheets, legends
+from essaygrader.results.sheets import SheetOptions, build_sheets, legends, with_term_grades
+from essaygrader.term.grades import load_term
 
 ESSAYS_PRINTED_AT_ONCE = 400
 
@@ -29,6 +31,9 @@ def sheets(request: Request, exam_id: int) -> HttpResponse:
         students = [student for student in students if student.attended]
     page = Paginator(students, max(1, ESSAYS_PRINTED_AT_ONCE // max(1, len(printed)))).get_page(asked.get("page"))
     built = build_sheets(printed, list(page), request.user, choices) if printed else []
+    is_term = exam.is_weekly and len(printed) == len(prompts) > 1
+    if is_term:
+        built = with_term_grades(built, load_term(exam, request.user, prompts, {student.id for student in page}))
     context = {
         "exam": exam,
         "prompts": prompts,
@@ -36,6 +41,7 @@ def sheets(request: Request, exam_id: int) -> HttpResponse:
         "choices": choices,
         "page": page,
         "sheets": built,
+        "total_name": _("Term grade") if is_term else _("Total"),
         "unfinished_count": sum(sheet.is_unfinished for sheet in built),
         "legend": render_to_string("teacher/returning/_legend.html", {"legends": legends(printed)}),
     }

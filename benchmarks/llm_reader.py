@@ -1,6 +1,6 @@
 """What a language model adds to `auto`, on the answers that a data folder's model-readings.jsonl has scores for.
 
-    python -m benchmarks.llm_reader FOLDER... [--real] [--each N] [--adapters FOLDER]
+    python -m benchmarks.llm_reader FOLDER... [--real] [--prompts N] [--adapters FOLDER]
 
 A stand-in server replays those scores, and another guesses. With --real, the model of the settings reads instead.
 """
@@ -75,9 +75,9 @@ def stand_ins(questions: Sequence[Question], scores: Mapping[str, int], options:
 @click.command()
 @click.argument("folders", nargs=-1, required=True, type=Path)
 @click.option("--real", is_flag=True, help="Ask the model that the settings name.")
-@click.option("--each", type=int, help="Only this many answers to each prompt.")
+@click.option("--prompts", type=int, help="Only the first so many prompts.")
 @click.option("--adapters", "folder_of_adapters", type=Path, help="A judge that was not trained on these answers.")
-def main(folders: Sequence[Path], real: bool, each: int | None, folder_of_adapters: Path | None) -> None:
+def main(folders: Sequence[Path], real: bool, prompts: int | None, folder_of_adapters: Path | None) -> None:
     adapters.FOLDER = folder_of_adapters or adapters.FOLDER
     options = scoring_options()
     if real and not options.llm_url:
@@ -86,10 +86,10 @@ def main(folders: Sequence[Path], real: bool, each: int | None, folder_of_adapte
         lines = (folder / "model-readings.jsonl").read_text(encoding="utf-8").splitlines()
         scores = {row["answer_id"]: row["score"] for row in map(json.loads, lines)}
         questions = [
-            replace(question, answers=answers[:each])
+            replace(question, answers=answers)
             for question in read_folder(folder)
             if (answers := [answer for answer in question.answers if answer.id in scores])
-        ]
+        ][:prompts]
         click.echo(
             f"{folder.name}: mean QWK of {len(questions)} prompts, {sum(len(q.answers) for q in questions)} answers"
         )

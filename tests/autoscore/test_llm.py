@@ -11,9 +11,11 @@ from essaygrader.exams.models import Exam
 from essaygrader.jobs.models import Job, Queue
 from essaygrader.marking.models import Assignment
 from essaygrader.marking.trusted import load_trusted_outcomes
+from essaygrader.term.weeks import change_week
 from essaygrader.workers.housekeeping import Housekeeper
 from essaygrader.workers.running import work_through
 from tests.factories import add_essays, make_exam, make_prompt, rate, run_jobs
+from tests.term.helpers import Phone
 
 DRAFT = "理由を<b>もう一つ</b>書きましょう。"
 
@@ -182,6 +184,22 @@ def test_a_password_in_the_address_is_refused_and_shown_nowhere(server, essays, 
     restart()
     text = page(client_of(admin), "admin:status") + page(client_of(admin), "teacher:essays", prompt.pk)
     assert "nothing was sent" in text and "hush" not in text and not server.asked
+
+
+def test_every_form_that_takes_essays_says_where_they_go(server, prompt, teacher, client_of):
+    course = make_exam(teacher, mode=Exam.Mode.WEEKLY)
+    week, [student] = make_prompt(course), enrol(course, {"0011": "青木 葵"}, on_roster=True).values()
+    change_week(week, teacher, takes_hand_ins=True)
+    forms = {"teacher:upload": prompt.exam_id, "teacher:scans": prompt.exam_id, "teacher:add_essay": prompt.pk}
+    for text in (Phone(student).get(week).text, *(page(client_of(teacher), *each) for each in forms.items())):
+        assert "sensei at 127.0.0.1" in text
+
+
+def test_the_table_follows_the_reading_until_every_essay_was_tried(server, essays, prompt, admin, client_of):
+    server.reply = lambda asked: "Hmm." if asked.answer == essays[0].text else commenting(asked)
+    assert "every 10s" in page(client_of(admin), "teacher:essays", prompt.pk)
+    run_jobs()
+    assert "every 10s" not in page(client_of(admin), "teacher:essays", prompt.pk)
 
 
 def test_a_locked_exam_is_not_sent(server, essays):

@@ -56,6 +56,10 @@ class ClassState(NamedTuple):
     failures: list[tuple[str, int]]
     is_distrusted: bool
 
+    @property
+    def waiting(self) -> int:
+        return self.total - self.read - sum(count for _reason, count in self.failures)
+
 
 def class_state(prompt: Prompt) -> ClassState | None:
     if not (consultation := Consultation.of(prompt)):

@@ -15,6 +15,6 @@ def llm_destination() -> dict[str, Any]:
     return {"destination": destination()}
 
 
-@register.inclusion_tag("teacher/machine/_llm_progress.html")
-def llm_progress(prompt: Prompt) -> dict[str, Any]:
-    return {"state": class_state(prompt), "is_locked": prompt.exam.locked_at}
+@register.inclusion_tag("teacher/machine/_llm_progress.html", takes_context=True)
+def llm_progress(context: template.Context, prompt: Prompt) -> dict[str, Any]:
+    return {"state": None if prompt.exam.locked_at else class_state(prompt), "request": context["request"]}

@@ -30,10 +30,12 @@ class Save(NamedTuple):
     essay_revision: int
     feedback: str = ""
     remarks: Sequence[Mapping[str, Any]] = ()
+    presets: Mapping[str, int] = {}
+    """What the rules counted when the essay was shown. An older count would be taken for the rater's overruling."""
 
 
 class OutdatedScreenError(Exception):
-    """The essay's text or the rubric is no longer what the rater sees."""
+    """The essay's text, the rubric or what a rule counts is no longer what the rater sees."""
 
 
 class SavedElsewhereError(Exception):
@@ -85,9 +87,10 @@ def save_work(assignment: Assignment, save: Save, beside_suggestion: bool = Fals
         prompt = assignment.essay.prompt
         is_incomplete = save.intent is Intent.CONFIRM and not is_complete(prompt.axes, save.scores)
         misfits = is_incomplete or fitting(prompt.axes, save.scores) != save.scores
-        if misfits or save.essay_revision != assignment.essay.revision:
+        presets = assignment.essay.presets
+        if misfits or save.essay_revision != assignment.essay.revision or save.presets not in ({}, presets):
             raise OutdatedScreenError
-        scores = departures(save.scores, assignment.essay.presets)
+        scores = departures(save.scores, presets)
         work: dict[str, Any] = {"scores": scores, "comment": save.comment, "feedback": save.feedback}
         work["remarks"] = list(save.remarks)
         # The same work again is a retry whose first answer was lost, and overwrites nothing.

@@ -66,6 +66,7 @@ class SaveForm(forms.Form):
     remarks = RemarksField(required=False)
     revision = forms.IntegerField()
     essay_revision = forms.IntegerField()
+    presets = ScoresField(required=False)
 
     @property
     def save(self) -> Save:

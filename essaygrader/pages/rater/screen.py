@@ -175,6 +175,7 @@ def _sheet(request: Request, assignment: Assignment, theirs: AssignmentQuerySet)
             "url": reverse("rater:mark", args=[assignment.token]),
             "previous": previous and reverse("rater:mark", args=[previous.token]),
             "essayRevision": essay.revision,
+            "presets": essay.presets,
             "layout": _layout(prompt),
             "suggested": suggested,
             "unsure": [key for key in keys if key in unsure | outdated],

@@ -31,6 +31,7 @@ const work = () => ({
   rater,
   revision: essay.stored.revision,
   essayRevision: essay.essayRevision,
+  presets: essay.presets,
   scores: scores.values,
   ...comments.texts,
 });
@@ -177,7 +178,7 @@ function show(state) {
   if (problem === "locked") copies.forget(essay.url); // What a lock refused must not come back when it is lifted.
   const copy = copies.find(essay.url);
   ticks.show(essay);
-  load(copy ?? essay.stored);
+  load(copy ? withTodaysRules(copy) : essay.stored);
   desk.querySelector("[data-command=previous]").disabled = !trail.length && !essay.previous;
   turn(desk.classList.contains("vertical"));
   if (problem !== "locked") sayStored();
@@ -186,6 +187,12 @@ function show(state) {
   if (!isUnsaved()) copies.drop(work());
   else if (copy.revision !== essay.stored.revision) offerChoice(essay.stored);
   else say("saving");
+}
+
+// A rule that the rater left alone follows the text and the scheme, which may have changed since the copy was kept.
+function withTodaysRules(copy) {
+  const untouched = Object.entries(essay.presets).filter(([key]) => copy.scores[key] === copy.presets?.[key]);
+  return { ...copy, scores: { ...copy.scores, ...Object.fromEntries(untouched) } };
 }
 
 function load(work) {

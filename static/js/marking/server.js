@@ -24,9 +24,11 @@ export async function ask(url, fields) {
   }
 }
 
-export function send({ url, rater, revision, essayRevision, scores, comment, feedback = "", remarks = [] }, intent) {
-  const fields = { rater, intent, revision, essay_revision: essayRevision, scores: JSON.stringify(scores) };
-  return ask(`${url}save/`, { ...fields, comment, feedback, remarks: JSON.stringify(remarks) });
+export function send(work, intent) {
+  const { url, rater, revision, essayRevision, presets = {}, scores, comment, feedback = "", remarks = [] } = work;
+  const shown = { rater, revision, essay_revision: essayRevision, presets: JSON.stringify(presets) };
+  const typed = { scores: JSON.stringify(scores), comment, feedback, remarks: JSON.stringify(remarks) };
+  return ask(`${url}save/`, { intent, ...shown, ...typed });
 }
 
 export function isSameWork(one, other) {

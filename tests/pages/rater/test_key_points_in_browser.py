@@ -3,6 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
+from essaygrader.exams.authoring import change_prompt
 from essaygrader.exams.models import Exam
 from essaygrader.marking.models import Assignment
 from tests.factories import add_essays, make_exam, run_jobs
@@ -40,6 +41,19 @@ def test_each_digit_changes_one_row_and_the_running_total(page_of, exam, raters)
     page.keyboard.press("Enter")
     page.wait_for_url("**/my-marking/")
     assert Assignment.objects.get(rater=raters[0]).scores == {"a": 1, "b": 2, "typo": 1, "term": 0}
+
+
+def test_a_rule_that_came_to_apply_meanwhile_is_shown_and_not_taken_as_overruled(page_of, exam, raters, teacher):
+    [essay] = add_essays(make_scheme_prompt(exam), [BOTH])
+    page = open_screen(page_of, raters[0], essay.prompt)
+    change_prompt(essay.prompt, teacher, min_characters=100)
+    press(page, "1", "3")
+    expect(page.locator("[data-problem=outdated]")).to_be_visible()
+    page.reload()
+    press(page, "2", "0")
+    page.keyboard.press("Enter")
+    page.wait_for_url("**/my-marking/")
+    assert Assignment.objects.get(rater=raters[0]).scores == {"a": 2, "b": 2}
 
 
 def test_space_goes_on_from_the_ticks_to_the_rubric(page_of, exam, raters):

@@ -19,6 +19,8 @@ class MachineTick(NamedTuple):
     chances: dict[int, float]
     """That a person would give each tick. Empty where it comes from words alone."""
     is_wrong: bool
+    expected: float
+    """The tick before it is rounded to one that can be given. Essays are sorted by it."""
 
     @property
     def is_unsure(self) -> bool:
@@ -27,10 +29,6 @@ class MachineTick(NamedTuple):
     @property
     def coverage(self) -> Coverage:
         return Coverage.WRONG if self.is_wrong else COVERAGE_OF[self.tick]
-
-    @property
-    def expected(self) -> float:
-        return sum(tick * chance for tick, chance in self.chances.items()) if self.chances else self.tick
 
     def variance(self, point: KeyPoint) -> float:
         """Of what the key point earns, about what this tick earns."""
@@ -56,7 +54,8 @@ def _tick(point: KeyPoint, verdict: Coverage, by_verdict: Sequence[float]) -> Ma
     # Words alone say "partly" whenever they cannot tell, and a person seldom does.
     by_words = Tick.STATED if verdict is Coverage.COVERED else Tick.ABSENT
     tick = max(chances, key=chances.__getitem__) if chances else int(by_words)
-    return MachineTick(tick, chances, verdict is Coverage.WRONG and not tick)
+    expected = sum(each * chance for each, chance in chances.items()) if chances else TICK_OF.get(verdict, Tick.ABSENT)
+    return MachineTick(tick, chances, verdict is Coverage.WRONG and not tick, expected)
 
 
 def _on_scale(point: KeyPoint, verdict: Coverage) -> int:

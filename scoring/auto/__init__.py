@@ -19,6 +19,7 @@ from scoring.auto.prior import estimate, weights_for
 from scoring.auto.ticks import learn_ticks
 from scoring.auto.verdicts import earned, verdict_of
 from scoring.llm.consulting import consult
+from scoring.auto.word_ticks import learn_word_ticks
 from scoring.method import Method, gettext_noop
 from scoring.models.cache import digest
 from scoring.models.judge import VERDICTS
@@ -115,7 +116,7 @@ def _results(
     if target.known_points and chances.size:
         given = {index: np.array(ticks, float).clip(0) / 2 for index, ticks in target.known_points.items()}
         ticks = _by_group(groups, given, chances.shape[1:2])
-        chances = learn_ticks(chances, ticks, room.states, room.features)
+        chances = (learn_ticks if room.is_judged else learn_word_ticks)(chances, ticks, room.states, room.features)
     if target.axis != "writing":
         if chances.size and not prompt.opinion:
             # Scores already teach how strict the raters are, so the more of them, the less the ticks add.

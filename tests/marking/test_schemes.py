@@ -212,6 +212,12 @@ def test_exports_and_sheets_have_the_ticks_and_their_sum(client, exam, essays, r
     assert (line["ratings"], line["points"]) == ({"comprehension": [4, 3]}, [2, 2])
 
 
+def test_the_third_readings_page_names_the_schemes_own_gap(client, exam):
+    make_scheme_prompt(exam, SCHEME | {"gap": 3.5})
+    text = client.get(url("rater:disputes", exam)).text
+    assert ("totals differ by 3.5" in text, "on any axis" in text) == (True, False)
+
+
 def test_credit_for_handing_in_is_never_exported_as_ticks(client, exam, prompt, essays, teacher):
     give_credit(prompt, creditable(prompt).values(), teacher)
     assert table(client, exam, "full")[0]["Points earned"] == "5"

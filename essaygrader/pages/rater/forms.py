@@ -13,6 +13,7 @@ from essaygrader.marking.drafts import MAX_COMMENT_CHARACTERS, Intent, Save
 from essaygrader.marking.models import Decision
 from essaygrader.marking.outcomes import Outcome
 from essaygrader.marking.red_pen import MAX_REMARK_CHARACTERS, MOST_REMARKS
+from essaygrader.results.figures import figure
 
 NO_SURROGATES = r"\A[^\ud800-\udfff]*\Z"
 """JSON can spell half a character, which no database stores."""
@@ -119,14 +120,16 @@ def _score_field(axis: Axis, initial: int | None) -> forms.Field:
     if isinstance(axis, Penalty):
         label = gettext("%(name)s (times)") % {"name": axis.name}
         return forms.IntegerField(label=label, min_value=axis.low, max_value=axis.high, initial=initial)
-    is_point = isinstance(axis, KeyPoint)
-    return forms.TypedChoiceField(
-        label=f"{axis.name} {axis.description}" if is_point else axis.name,
-        choices=[(score, axis.written(score)) for score in (axis.scale[::-1] if is_point else axis.scale)],
-        coerce=int,
-        initial=initial,
-        widget=forms.RadioSelect,
-    )
+    if isinstance(axis, KeyPoint):
+        return forms.TypedChoiceField(
+            label=f"{axis.name} {axis.description}",
+            choices=[(tick, f"{axis.written(tick)} {figure(axis.worth(tick))}") for tick in reversed(axis.scale)],
+            coerce=int,
+            initial=initial,
+            widget=forms.RadioSelect({"class": "ticks"}),
+        )
+    choices = [(score, score) for score in axis.scale]
+    return forms.TypedChoiceField(label=axis.name, choices=choices, coerce=int, initial=initial, widget=forms.RadioSelect)
 
 
 def _agreed(outcome: Outcome) -> Scores:

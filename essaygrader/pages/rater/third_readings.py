@@ -65,12 +65,15 @@ def disputes(request: Request, exam_id: int) -> HttpResponse:
     listed = [row for row in rows if row.kind == only or only not in kinds]
     page = Paginator(listed, 60).get_page(request.GET.get("page"))
     note_seen(request.user, [row.outcome for row in page if row.differences])
+    prompts = list(exam.prompts.all())
     context = {
         "exam": exam,
         "layout": "teacher/exam_page.html" if is_teacher else "rater/third_readers_page.html",
         "teaches": is_teacher,
         "counts": [(kind, KINDS[kind], sum(row.kind == kind for row in rows)) for kind in kinds],
         "has_disputes": has_disputes,
+        "compares_axes": not prompts or any(prompt.rubric_axes for prompt in prompts),
+        "compared_on_total": [prompt for prompt in prompts if prompt.scheme],
         "only": only,
         "page": page,
         "sections": [(kind, KINDS[kind], [row for row in page if row.kind == kind]) for kind in kinds],

@@ -181,6 +181,10 @@ def test_without_partial_credit_the_tick_is_the_likelier_of_all_and_nothing():
     assert [(each.tick, each.is_unsure) for each in ticks.values()] == [(0, False), (1, True)]
 
 
-def test_words_alone_never_fill_in_partly():
-    [tick] = machine_ticks([KeyPoint("some", "", partial=0.5)], ["partly"], ()).values()
-    assert (tick.tick, tick.is_unsure) == (0, True)
+def test_words_alone_never_fill_in_partly_but_put_those_essays_first(client, prompt):
+    close = "アスファルトは熱いと言われる。"
+    add_essays(prompt, [NEITHER, "夏は海へ行きたいと思う。", close, BOTH])
+    run_jobs()
+    rows = Screenful(client, prompt).rows
+    assert [(text, row["tick"]) for text, row in rows.items()][:2] == [(BOTH, 2), (close, 0)]
+    assert all(row["reading"].is_unsure for row in rows.values())

@@ -110,8 +110,8 @@ class _Work:
         self.scored_at = {(prompt_id, method): at for prompt_id, method, at in sheets}
         essays = Essay.objects.filter(prompt__in=prompts).for_machine()
         self.totals = dict(essays.values_list("prompt").annotate(Count("pk")))
-        self.queues = Worker.objects.served_queues()
-        self.minutes_left = _minutes_left(self.queues.count(Queue.MODELS))
+        self.queues = Worker.objects.served_queues() if self.jobs else []
+        self.minutes_left = _minutes_left(self.queues.count(Queue.MODELS)) if self.jobs else {}
 
     def progress(self, prompt: Prompt, method: str) -> ScoringProgress:
         key = prompt.pk, method

@@ -66,6 +66,8 @@ def read_tables(file: File, language: str, budget: Budget) -> list[RawTable]:
     if file.kind is not Kind.TEXT:
         raise FormatError(gettext_noop("This is not a table. Use an xlsx, xls, ods or CSV file."))
     text = re.sub(r"\r\n?", "\n", decode(file.data, language))
+    if not text.strip(f"{DELIMITERS} \n"):  # As Excel saves a sheet whose cells were cleared.
+        text = ""
     delimiter = find_delimiter(text)
     if max(map(text.count, (delimiter, '"', "\n"))) > 3 * limits.MAX_CELLS:
         raise limits.table_too_large()

@@ -103,19 +103,20 @@ class Outcome(TextState):
         return {key: round_half_up(mean) for key, mean in self.means.items()}
 
     @property
-    def _counted(self) -> list[Scores]:
+    def counted(self) -> list[Scores]:
+        """The decision, else each rater's scores."""
         return [self.decided] if self.decided else [mark.scores for mark in self.marks]
 
     def earned_on(self, axis: Axis) -> float:
         """Of a final essay, before it is scaled to the prompt's points."""
-        return fmean(axis.worth(scores[axis.key]) for scores in self._counted)
+        return fmean(axis.worth(scores[axis.key]) for scores in self.counted)
 
     @property
     def parts(self) -> dict[str, float]:
         """By axis key, the points that the final score earns or loses there; empty until it is final."""
         if self.status is not Status.FINAL:
             return {}
-        return _mean_of([parts_of(self.prompt, scores) for scores in self._counted])
+        return _mean_of([parts_of(self.prompt, scores) for scores in self.counted])
 
     @property
     def points(self) -> float | None:

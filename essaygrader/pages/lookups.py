@@ -50,7 +50,7 @@ def _classes(request: Request) -> QuerySet[Exam]:
 
 
 def teachers_essay(request: Request, essay_id: int) -> Essay:
-    essays = Essay.objects.select_related("prompt__exam", "student")
+    essays = Essay.objects.select_related("prompt__exam", "prompt__reference", "student")
     return get_object_or_404(essays, pk=essay_id, prompt__exam__in=exams_where(request.user, Right.TEACH))
 
 

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from statistics import median
 from typing import NamedTuple
 
 from essaygrader.autoscore.scores import MachineScore
@@ -43,9 +44,11 @@ def missed_key_points(
     """The most missed first."""
     ticked, judged, provisional = defaultdict(list), defaultdict(list), set()
     for outcome in outcomes:
-        prompt, means, score = outcome.prompt, outcome.means_so_far, machine.get(outcome.essay_id)
-        if means and prompt.scheme.key_points and not outcome.is_credit:
-            ticked[prompt].append((outcome, [tick_of_mean(means[point.key]) for point in prompt.scheme.key_points]))
+        prompt, counted, score = outcome.prompt, outcome.counted, machine.get(outcome.essay_id)
+        if counted and prompt.scheme.key_points and not outcome.is_credit:
+            # By the median, so that one strict rater of four does not make a good answer an example of a miss.
+            middle = (median(scores[point.key] for scores in counted) for point in prompt.scheme.key_points)
+            ticked[prompt].append((outcome, list(map(tick_of_mean, middle))))
         elif score and score.coverage and not score.is_stale:
             judged[prompt].append((outcome, [TICK_OF.get(Coverage(each), Tick.ABSENT) for each in score.coverage]))
             provisional |= {prompt} if score.is_provisional else set()

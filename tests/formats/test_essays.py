@@ -138,7 +138,7 @@ def test_a_row_for_each_essay():
         (f"00123\t山田\t{A}", "student ids"),
         ("学籍番号,氏名\n1,山田", "answers"),
         ("学籍番号,解答\n", "upload.csv has no students.*upload it again"),
-        ("", "upload.csv is empty.*upload it again"),
+        *((text, "upload.csv is empty.*upload it again") for text in ("", ",,\r\n,,\r\n")),
         *((f"id,text\n{date},{A}", "into a date in cell A2") for date in ("1月2日", "2001/2/15", "2-Jan", "Jan-15")),
         ("id,text\n7," + "あ" * 20_001, "20,000"),
         ("id,text\n" + "".join(f"{n},a\n" for n in range(10_001)), "10,000"),

@@ -51,6 +51,13 @@ def test_key_points_are_averaged_and_compared_on_the_total(prompt):
     assert mark(second, [2, 0], [2, 2], [2, 0]).status is Status.DISPUTED
 
 
+def test_a_key_point_that_most_raters_gave_is_not_shown_as_missed(client_of, teacher, prompt):
+    Prompt.objects.update(own_scheme=SCHEME, key_points=[each["description"] for each in SCHEME["key_points"]])
+    mark(add_essays(Prompt.objects.get(), 1)[0], [2, 0], [2, 0], [0, 2])
+    missed = client_of(teacher).get(url("teacher:essays", prompt)).context["missed"]
+    assert [(each.missing, each.partly, len(each.examples)) for each in missed] == [(1, 0, 1), (0, 0, 0)]
+
+
 def test_every_raters_ticks_are_exported_as_signs(client_of, exam, teacher, prompt):
     Prompt.objects.update(own_scheme=SCHEME)
     mark(add_essays(Prompt.objects.get(), 1)[0], [2, 0], [1, 2], [0, 2])

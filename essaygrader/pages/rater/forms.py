@@ -129,7 +129,9 @@ def _score_field(axis: Axis, initial: int | None) -> forms.Field:
             widget=forms.RadioSelect({"class": "ticks"}),
         )
     choices = [(score, score) for score in axis.scale]
-    return forms.TypedChoiceField(label=axis.name, choices=choices, coerce=int, initial=initial, widget=forms.RadioSelect)
+    return forms.TypedChoiceField(
+        label=axis.name, choices=choices, coerce=int, initial=initial, widget=forms.RadioSelect
+    )
 
 
 def _agreed(outcome: Outcome) -> Scores:

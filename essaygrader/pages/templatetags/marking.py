@@ -5,7 +5,7 @@ from django.utils.translation import gettext
 
 from essaygrader.autoscore.labels import COVERAGE
 from essaygrader.autoscore.reasons import essay_reasons
-from essaygrader.autoscore.scores import MachineScore, load_machine_scores
+from essaygrader.autoscore.scores import MachineScore
 from essaygrader.autoscore.ticks import COVERAGE_OF
 from essaygrader.exams.models import Essay, Prompt
 from essaygrader.exams.rubric import Axis
@@ -71,7 +71,9 @@ def ticked_essay(essay: Essay, score: MachineScore) -> dict[str, Any]:
 
 
 @register.inclusion_tag("teacher/marking/_essay_controls.html", takes_context=True)
-def essay_controls(context: template.RequestContext, essay: Essay, outcome: Outcome) -> dict[str, Any]:
+def essay_controls(
+    context: template.RequestContext, essay: Essay, outcome: Outcome, score: MachineScore | None
+) -> dict[str, Any]:
     """Decide, deduct, pin as an anchor, send back or keep the marks."""
     prompt = outcome.prompt
     deduction = Deduction.objects.filter(essay=essay).values("points", "reason").first()
@@ -94,7 +96,7 @@ def essay_controls(context: template.RequestContext, essay: Essay, outcome: Outc
         "is_open": True,
         "decision": decision,
         "decision_form": DecisionForm(outcome, decision),
-        "beside_machine": bool(load_machine_scores([outcome])),
+        "beside_machine": score is not None,
         "anchors": [(axis, pinned[axis.key]) for axis in prompt.reported_axes if axis.key in pinned],
         "anchor_form": AnchorForm(prompt.compared_axes, initial={"level": likely}),
     }

@@ -4,6 +4,7 @@ import pytest
 from bs4 import BeautifulSoup
 
 from essaygrader.autoscore.ticks import machine_ticks
+from essaygrader.exams.authoring import add_reference, change_prompt
 from essaygrader.exams.essays import save_essays
 from essaygrader.exams.models import Exam
 from essaygrader.exams.scheme import KeyPoint
@@ -121,6 +122,14 @@ def test_looking_again_skips_no_essay_when_a_correction_moves_the_others_up(clie
         query = rows.send({} if seen else {next(iter(rows.rows)): 0}).wsgi_request.GET.dict()
         seen |= set(rows.rows)
     assert (len(seen), query) == (12, {"point": "a"})
+
+
+def test_a_marked_essays_page_stays_within_its_queries(client, prompt, essays, teacher, django_assert_max_num_queries):
+    change_prompt(prompt, teacher, reference=add_reference(prompt.exam, "講義", BOTH))
+    tick(essays[0], teacher, 2, 2)
+    run_jobs()
+    with django_assert_max_num_queries(30):
+        assert "beside_machine" in client.get(url("teacher:essay", essays[0])).text
 
 
 def test_a_new_key_point_is_the_only_one_to_tick(client, prompt, essays, teacher):

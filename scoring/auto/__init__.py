@@ -18,8 +18,8 @@ from scoring.auto.opinion import opinion_weights
 from scoring.auto.prior import estimate, weights_for
 from scoring.auto.ticks import learn_ticks
 from scoring.auto.verdicts import earned, verdict_of
-from scoring.llm.consulting import consult
 from scoring.auto.word_ticks import learn_word_ticks
+from scoring.llm.consulting import consult
 from scoring.method import Method, gettext_noop
 from scoring.models.cache import digest
 from scoring.models.judge import VERDICTS

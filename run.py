@@ -30,7 +30,8 @@ ROOT = Path(__file__).resolve().parent
 OLDEST_MACOS = {"3.11": "13.0", "3.12": "13.0", "3.13": "13.0", "3.14": "14.0"}
 PYTHONS = tuple(OLDEST_MACOS)
 OLDEST_GLIBC = "2.28"
-NO_COMPILER = ["--only-binary", ":all:", "--no-binary", "unidic-lite", "--no-binary", "ipadic"]  # Those hold only data.
+DICTIONARIES = ("unidic-lite", "ipadic")  # They come only as source, but hold nothing to compile.
+NO_COMPILER = ["--only-binary", ":all:", "--no-binary", ",".join(DICTIONARIES)]
 
 CPU_TORCH_INDEX = "https://download.pytorch.org/whl/cpu"
 # Windows allows a path 259 characters, and torch's longest takes 171 of them.

@@ -3,6 +3,7 @@
 import os
 import subprocess
 import sys
+from importlib.metadata import distribution
 
 import pytest
 
@@ -20,11 +21,13 @@ SYSTEMS = {
 
 
 def resolve(system, python):
-    """Only metadata is fetched, and that once for all systems."""
-    command = [sys.executable, "-m", "uv", "pip", "compile", run.ROOT / "requirements.txt", *run.NO_COMPILER]
+    """Only the wheels' metadata is fetched. The dictionaries are left out, as each would be downloaded whole."""
+    lines = (run.ROOT / "requirements.txt").read_text(encoding="utf-8").splitlines()
+    wanted = "\n".join(line for line in lines if not line.startswith(run.DICTIONARIES))
+    command = [sys.executable, "-m", "uv", "pip", "compile", "-", "--only-binary", ":all:"]
     command += ["--python", sys.executable, "--python-version", python, "--python-platform", system]
     environment = os.environ | {"MACOSX_DEPLOYMENT_TARGET": run.OLDEST_MACOS[python], "UV_PYTHON_DOWNLOADS": "never"}
-    return subprocess.run(command, env=environment, capture_output=True, encoding="utf-8")
+    return subprocess.run(command, input=wanted, env=environment, capture_output=True, encoding="utf-8")
 
 
 @pytest.mark.parametrize("python", run.PYTHONS)
@@ -34,6 +37,13 @@ def test_every_requirement_has_a_wheel(system, python):
     assert run.obstacle(run.Computer(python, SYSTEMS[system], oldest)) is None
     resolved = resolve(system, python)
     assert resolved.returncode == 0, resolved.stderr
+
+
+@pytest.mark.parametrize("name", run.DICTIONARIES)
+def test_the_dictionaries_build_to_pure_python_and_need_nothing_else(name):
+    installed = distribution(name)
+    assert "Tag: py3-none-any" in installed.read_text("WHEEL")
+    assert not installed.requires
 
 
 @pytest.mark.parametrize(

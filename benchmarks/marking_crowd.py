@@ -15,7 +15,7 @@ from django.db import connection
 from django.urls import reverse
 
 from benchmarks.essays import class_csv
-from benchmarks.exams import client_of, new_exam, upload
+from benchmarks.exams import client_of, confirmation, new_exam, new_user, upload
 from benchmarks.server import running_server, wait_for_jobs
 from essaygrader.accounts.models import Role, User
 from essaygrader.exams.models import Prompt
@@ -24,7 +24,7 @@ from essaygrader.marking.models import Assignment
 
 RATERS = 30
 ESSAYS = 3_000
-SAVES_EACH = 15
+SAVES_EACH = 40
 CSRF_TOKEN = "x" * 32
 
 
@@ -46,12 +46,7 @@ class Rater:
         waits = []
         with closing(HTTPConnection(self.host)) as server:
             for number in range(SAVES_EACH):
-                form = {
-                    "intent": "confirm",
-                    "scores": json.dumps({axis.key: number % 5 + 1 for axis in self.axes}),
-                    "revision": self.state["stored"]["revision"],
-                    "essay_revision": self.state["essayRevision"],
-                }
+                form = confirmation(self.state, self.axes, number % 5 + 1)
                 start = time.perf_counter()
                 server.request("POST", self.state["url"] + "save/", urlencode(form), self.headers)
                 self.state = json.load(server.getresponse())["next"]["state"]
@@ -61,8 +56,8 @@ class Rater:
 
 def measure() -> list[tuple[str, str]]:
     exam = new_exam()
-    for number in range(RATERS - exam.raters.count()):
-        add_rater(exam, User.objects.create(username=f"rater-{number}", role=Role.RATER), exam.teachers.get())
+    for _ in range(RATERS - exam.raters.count()):
+        add_rater(exam, new_user(Role.RATER), exam.teachers.get())
     with running_server(models="off") as url:
         upload(exam, class_csv(ESSAYS, seed="crowd"))
         wait_for_jobs()

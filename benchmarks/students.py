@@ -6,9 +6,9 @@ from urllib.request import Request, urlopen
 
 from django.urls import reverse
 
-from benchmarks.exams import new_exam
+from benchmarks.exams import new_class
 from essaygrader.exams.essays import enrol
-from essaygrader.exams.models import Exam, Prompt
+from essaygrader.exams.models import Prompt
 from essaygrader.term.links import links_of
 from essaygrader.term.models import Link
 from essaygrader.term.weeks import change_week
@@ -17,8 +17,7 @@ CSRF = "a" * 32
 
 
 def open_week(students: int) -> tuple[Prompt, list[Link]]:
-    exam = new_exam()
-    Exam.objects.filter(pk=exam.pk).update(mode=Exam.Mode.WEEKLY, raters_per_essay=1)
+    exam = new_class()
     enrol(exam, {f"S{number:04}": "" for number in range(students)}, on_roster=True)
     prompt = exam.prompts.get()
     change_week(prompt, exam.teachers.get(), takes_hand_ins=True, practice_tries=1)

@@ -70,12 +70,13 @@ class Service:
 class PostgreSQL(Service):
     stop_signal = signal.SIGQUIT
 
-    def __init__(self):
+    def __init__(self, is_durable=False):
         initdb, postgres = require_program("initdb"), require_program("postgres")
         super().__init__(user="nobody" if os.geteuid() == 0 else None)  # It refuses to run as root.
         setup = [initdb, "-D", ".", "-U", "postgres", "-A", "trust", "-E", "UTF8", "--no-locale", "--no-sync"]
         subprocess.run(setup, cwd=self.folder, user=self.user, check=True, capture_output=True)
-        self.command = [postgres, "-D", ".", "-h", "127.0.0.1", "-p", str(self.port), "-k", "", "-c", "fsync=off"]
+        self.command = [postgres, "-D", ".", "-h", "127.0.0.1", "-p", str(self.port), "-k", ""]
+        self.command += [] if is_durable else ["-c", "fsync=off"]
 
     def url(self, database="postgres"):
         return f"postgresql://postgres@127.0.0.1:{self.port}/{database}"

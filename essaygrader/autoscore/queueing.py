@@ -14,8 +14,8 @@ from essaygrader.exams.models import Prompt
 from essaygrader.jobs.models import Job, JobQuerySet, Queue, enqueue
 
 GATHERING = timedelta(seconds=20)
-REST_PER_WORK = 9
-LONGEST_REST = timedelta(seconds=10)
+REST_PER_WORK = 24  # So that under one save in twenty shares the server with a scoring.
+LONGEST_REST = timedelta(seconds=30)
 
 
 def scoring_job(kind: Job.Kind, queue: Queue, prompt: Prompt, method: str, **more: object) -> Job:
@@ -36,19 +36,19 @@ def request_scoring_soon(prompt: Prompt) -> None:
 def request_learning(prompt: Prompt) -> None:
     """For a new mark. Call it inside `changing`.
 
-    One mark is learnt from at once. Under a stream of them the class rests between scorings, which would else follow
-    one another without a pause, and take from raters the time that they are waiting for.
+    It is learnt from at once, unless marks come faster than the class is scored. Then the class rests first, or
+    scorings would follow one another without a pause, and take from raters the time that they are waiting for.
     """
-    if _scorings(prompt).queued().exists():
-        return
-    now = timezone.now()
-    recent = _scorings(prompt).filter(started_at__isnull=False).order_by("-pk").values_list("started_at", "finished_at")
-    # The latest may be running still. The quicker of two is not the one that measured the class or loaded a dictionary.
-    runs = list(recent[:2])
-    work = min((end - start for start, end in runs if start and end), default=timedelta())
-    rested_from = runs[0][1] or now if runs else now
-    due_at = rested_from + min(REST_PER_WORK * work, LONGEST_REST)
-    _request_at(prompt, due_at if due_at > now else None)
+    states = set(_scorings(prompt).unfinished().values_list("state", flat=True))
+    if Job.State.QUEUED not in states:
+        _request_at(prompt, timezone.now() + _rest(prompt) if states else None)
+
+
+def _rest(prompt: Prompt) -> timedelta:
+    done = _scorings(prompt).filter(state=Job.State.DONE).order_by("-pk").values_list("started_at", "finished_at")
+    # The quicker of two is not the one that measured the class or loaded a dictionary.
+    work = min((end - start for start, end in done[:2] if start and end), default=timedelta())
+    return min(REST_PER_WORK * work, LONGEST_REST)
 
 
 def _scorings(prompt: Prompt) -> JobQuerySet:

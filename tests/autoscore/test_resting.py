@@ -24,28 +24,36 @@ def mark(prompt, essays):
     return confirm_next
 
 
-def scored(seconds_ago, taking):
-    end = timezone.now() - timedelta(seconds=seconds_ago)
-    Job.objects.update(started_at=end - timedelta(seconds=taking), finished_at=end)
-    return end
+def scored(taking):
+    now = timezone.now()
+    Job.objects.update(started_at=now - timedelta(seconds=taking), finished_at=now)
 
 
-def test_a_mark_after_a_pause_is_learnt_from_at_once(mark):
-    scored(seconds_ago=30, taking=1)
+def begin_scoring(mark):
+    mark()
+    Job.objects.claim(Job.objects.line(Queue.QUICK).get().pk, "worker")
+
+
+def test_a_mark_is_learnt_from_at_once_even_just_after_a_scoring(mark):
+    scored(taking=1)
     mark()
     assert Job.objects.line(Queue.QUICK).count() == 1
 
 
 @pytest.mark.parametrize(("taking", "rest"), [(1, timedelta(seconds=REST_PER_WORK)), (60, LONGEST_REST)])
-def test_marks_that_follow_a_scoring_share_the_next_after_a_rest(mark, taking, rest):
-    end = scored(seconds_ago=0, taking=taking)
+def test_marks_that_come_during_a_scoring_share_the_next_after_a_rest(mark, taking, rest):
+    scored(taking)
+    begin_scoring(mark)
+    before = timezone.now()
     for _ in range(3):
         mark()
-    assert Job.objects.queued().get().due_at == end + rest
+    assert before <= Job.objects.queued().get().due_at - rest <= timezone.now()
 
 
 def test_a_teachers_change_does_not_wait_for_the_rest(mark, prompt):
-    scored(seconds_ago=0, taking=1)
+    scored(taking=1)
+    begin_scoring(mark)
     mark()
+    assert not Job.objects.line(Queue.QUICK).exists()
     outdate([prompt])
     assert Job.objects.line(Queue.QUICK).count() == 1

@@ -16,6 +16,8 @@ from essaygrader.marking.trusted import load_trusted_outcomes
 Measured = dict[int, scoring.Measurement]
 """By essay id."""
 
+MOST_NAMED = 250  # So few may be a screenful of a large class, whose other measurements are then left unread.
+
 
 class Answer(NamedTuple):
     text: str
@@ -52,6 +54,8 @@ class Snapshot:
         """The stored measurements that were made from exactly these inputs."""
         digests = self.digests(setup)
         rows = Measurement.objects.filter(essay__prompt=self.prompt, method=self.method, setup=setup.digest(""))
+        if len(digests) <= MOST_NAMED:
+            rows = rows.filter(essay__in=digests)
         return {
             pk: data for pk, inputs, data in rows.values_list("essay", "inputs", "data") if digests.get(pk) == inputs
         }

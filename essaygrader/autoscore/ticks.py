@@ -1,6 +1,8 @@
 """The machine's verdicts, as ticks on a scheme's key points."""
 
 from collections.abc import Sequence
+from functools import cache
+from operator import mul
 from typing import NamedTuple
 
 from essaygrader.exams.scheme import KeyPoint, Tick
@@ -9,7 +11,7 @@ from scoring import Coverage
 SURE_FROM = 0.7
 """A verdict with less confidence is shown as one that a person should check."""
 
-TICK_OF = {Coverage.COVERED: Tick.STATED, Coverage.PARTLY: Tick.PARTLY}
+TICK_OF: dict[str, Tick] = {Coverage.COVERED: Tick.STATED, Coverage.PARTLY: Tick.PARTLY}
 COVERAGE_OF = (Coverage.MISSING, Coverage.PARTLY, Coverage.COVERED)
 """By tick."""
 
@@ -42,22 +44,25 @@ def machine_ticks(
     """By key. Empty if the verdicts are not on these key points."""
     if len(coverage) != len(points):
         return {}
-    rows = zip(points, map(Coverage, coverage), chances or [()] * len(points), strict=True)
+    rows = zip(points, coverage, chances or [()] * len(points), strict=True)
     return {point.key: _tick(point, verdict, each) for point, verdict, each in rows}
 
 
-def _tick(point: KeyPoint, verdict: Coverage, by_verdict: Sequence[float]) -> MachineTick:
-    """The tick that a person is likeliest to give. Without partial credit, a point partly stated earns nothing."""
+def _tick(point: KeyPoint, verdict: str, by_verdict: Sequence[float]) -> MachineTick:
+    """The tick that a person is likeliest to give."""
+    ticks = _ticks_on(point.scale)
     chances: dict[int, float] = {}
-    for each, chance in zip(Coverage, by_verdict, strict=False):
-        chances[_on_scale(point, each)] = chances.get(_on_scale(point, each), 0) + chance
+    for tick, chance in zip(ticks.values(), by_verdict, strict=False):
+        chances[tick] = chances.get(tick, 0) + chance
     # Words alone say "partly" whenever they cannot tell, and a person seldom does.
-    by_words = Tick.STATED if verdict is Coverage.COVERED else Tick.ABSENT
-    tick = max(chances, key=chances.__getitem__) if chances else int(by_words)
-    expected = sum(each * chance for each, chance in chances.items()) if chances else TICK_OF.get(verdict, Tick.ABSENT)
-    return MachineTick(tick, chances, verdict is Coverage.WRONG and not tick, expected)
+    by_words = 0 if verdict == Coverage.PARTLY else ticks[verdict]
+    tick = max(chances, key=chances.__getitem__) if chances else by_words
+    expected = sum(map(mul, chances, chances.values())) if chances else TICK_OF.get(verdict, 0)
+    return MachineTick(tick, chances, not tick and verdict == Coverage.WRONG, expected)
 
 
-def _on_scale(point: KeyPoint, verdict: Coverage) -> int:
-    tick = int(TICK_OF.get(verdict, Tick.ABSENT))
-    return tick if tick in point.scale else 0
+@cache
+def _ticks_on(scale: range) -> dict[str, int]:
+    """By verdict. Without partial credit, a point partly stated earns nothing."""
+    ticks = {verdict.value: int(TICK_OF.get(verdict, Tick.ABSENT)) for verdict in Coverage}
+    return {verdict: tick if tick in scale else 0 for verdict, tick in ticks.items()}

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import asdict, dataclass, field
+from functools import cached_property
 from typing import Any, ClassVar
 
 from django.utils.translation import gettext
@@ -35,7 +36,7 @@ class Axis:
     levels: Mapping[str, str] = field(default_factory=dict)
     """What earns a score, by that score."""
 
-    @property
+    @cached_property
     def scale(self) -> range:
         return range(self.low, self.high + 1)
 

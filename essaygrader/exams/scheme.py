@@ -9,6 +9,7 @@ import unicodedata
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from enum import IntEnum, StrEnum
+from functools import cached_property
 from typing import Any, ClassVar
 
 from django.utils.translation import gettext
@@ -33,7 +34,7 @@ SIGNS = "×△○"
 
 def tick_of_mean(mean: float) -> Tick:
     """Where two raters differ, the point is partly stated."""
-    return Tick(int(mean)) if mean in (Tick.ABSENT, Tick.STATED) else Tick.PARTLY
+    return Tick.STATED if mean == 2 else Tick.PARTLY if mean else Tick.ABSENT
 
 
 class Rule(StrEnum):
@@ -57,7 +58,7 @@ class KeyPoint(Axis):
     wordings: Sequence[str] = ()
     """Other ways of stating it that the teacher accepts."""
 
-    @property
+    @cached_property
     def scale(self) -> range:
         return range(0, 3, 2 if self.partial is None else 1)
 

@@ -9,6 +9,7 @@ from importlib.metadata import distribution
 from threading import Lock
 from typing import NamedTuple
 
+from reportlab import rl_config
 from reportlab.lib.pagesizes import A4
 from reportlab.lib.styles import ParagraphStyle
 from reportlab.pdfbase import pdfmetrics
@@ -22,6 +23,7 @@ FONT, RED = "IPAexGothic", "#a52a22"
 NO_GLYPH = "〓"  # What Japanese printers set for a character that they lack.
 LARGEST_PICTURE = (430, 520)  # In points.
 
+rl_config.useA85 = False  # Spelling the pages out in ASCII only takes time and room.
 _one_at_a_time = Lock()  # ReportLab cuts every document's subset from one shared font.
 
 

@@ -81,10 +81,11 @@ def starting_scores(seat: Assignment) -> Scores:
 
 def save_work(assignment: Assignment, save: Save, beside_suggestion: bool = False) -> Assignment:
     """Store a draft, hold or confirm it, and give the assignment as it then is."""
-    with changing(assignment.essay.prompt.exam_id):
-        fresh = Assignment.objects.select_related("essay__prompt__exam", "essay__student", "rater")
+    with changing(assignment.essay.prompt.exam_id) as exam:
+        fresh = Assignment.objects.select_related("essay__prompt", "essay__student", "rater")
         assignment = still_there(fresh, token=assignment.token)
         prompt = assignment.essay.prompt
+        prompt.exam = exam
         is_incomplete = save.intent is Intent.CONFIRM and not is_complete(prompt.axes, save.scores)
         misfits = is_incomplete or fitting(prompt.axes, save.scores) != save.scores
         presets = assignment.essay.presets

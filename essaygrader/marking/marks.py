@@ -115,5 +115,6 @@ def _take_off_shelf(prompt: Prompt, seats: Sequence[Assignment]) -> dict[tuple[i
     pairs = {(seat.essay_id, seat.rater_id) for seat in seats}
     rows = ShelvedMark.objects.filter(essay__in={essay for essay, _rater in pairs})
     found = [row for row in rows if (row.essay_id, row.rater_id) in pairs]
-    ShelvedMark.objects.filter(pk__in=[row.pk for row in found]).delete()
+    if found:
+        ShelvedMark.objects.filter(pk__in=[row.pk for row in found]).delete()
     return {(row.essay_id, row.rater_id): fitting(prompt.axes, row.mark["scores"]) for row in found}

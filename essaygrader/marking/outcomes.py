@@ -193,7 +193,11 @@ class Outcome(TextState):
 
 
 def _mean_of(each: Sequence[Mapping[str, float]]) -> dict[str, float]:
-    return {key: sum([one[key] for one in each]) / len(each) for key in each[0]}
+    sums = dict(each[0])
+    for other in each[1:]:
+        for key in sums:
+            sums[key] += other[key]
+    return {key: total / len(each) for key, total in sums.items()}
 
 
 def total_points(outcomes: Sequence[Outcome], prompts: Sequence[Prompt]) -> float | None:
@@ -223,7 +227,7 @@ def apart(prompt: Prompt, *marks: Scores) -> list[Axis]:
 
     A scheme is compared on the total.
     """
-    if len(marks) < 2:
+    if len(marks) < 2 or marks.count(marks[0]) == len(marks):
         return []
 
     def spread(key: str) -> float:

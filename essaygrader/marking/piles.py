@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass, field
+from uuid import UUID
 
 from django.db.models import Count, Exists, F, OuterRef, Q
 
@@ -107,6 +108,11 @@ def pile(user: User, prompt: Prompt) -> AssignmentQuerySet:
     return assignments_of(user).filter(essay__in=prompt.essays.all())
 
 
+def pile_around(seat: Assignment) -> AssignmentQuerySet:
+    """The same, for a seat that its rater has just been let into. Asking the policy again would slow every save."""
+    return Assignment.objects.written().filter(rater=seat.rater_id, essay__in=seat.essay.prompt.essays.all())
+
+
 def progress(assignments: AssignmentQuerySet) -> Tally:
     return Tally(**assignments.aggregate(**_COUNTS))
 
@@ -118,6 +124,7 @@ def next_to_mark(assignments: AssignmentQuerySet) -> Assignment | None:
     return waiting.order_by(LATEST_FIRST, is_anchor.desc(), "token").first()
 
 
-def opened_before(assignments: AssignmentQuerySet, current: Assignment) -> Assignment | None:
+def opened_before(assignments: AssignmentQuerySet, current: Assignment) -> UUID | None:
+    """The token of that seat."""
     earlier = Q(opened_at__lt=current.opened_at) if current.opened_at else Q(opened_at__isnull=False)
-    return assignments.filter(earlier).order_by("-opened_at").first()
+    return assignments.filter(earlier).order_by("-opened_at").values_list("token", flat=True).first()

@@ -5,7 +5,7 @@ A person has roles in an exam, each role has rights, and the predicates say what
 
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
-from enum import Enum, auto
+from enum import Enum, StrEnum, auto
 from functools import reduce
 from operator import or_
 
@@ -26,7 +26,7 @@ class ExamRole(Enum):
     OBSERVER = auto()
 
 
-class Right(Enum):
+class Right(StrEnum):  # Every essay of a table is checked, and a plain Enum is slow to hash.
     TEACH = auto()
     """Set the exam, organise its marking, and read and give out all of its results."""
     OWN = auto()

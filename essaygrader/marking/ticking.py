@@ -1,7 +1,7 @@
 """Ticking one key point for many essays at once (串刺し), and which ticks are worth learning from."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, NamedTuple
 from uuid import UUID
 
@@ -33,9 +33,10 @@ class Shown(NamedTuple):
         return cls(seat.token, seat.revision, seat.essay.revision)
 
 
-def seats_of(rater: User, prompt: Prompt) -> list[Assignment]:
+def seats_of(rater: User, prompt: Prompt, only: Iterable[Shown] | None = None) -> list[Assignment]:
     """In the rater's own random order."""
-    seats = list(pile(rater, prompt).select_related("essay__student").order_by("token"))
+    theirs = pile(rater, prompt).select_related("essay__student").order_by("token")
+    seats = list(theirs if only is None else theirs.filter(token__in=[each.token for each in only]))
     for seat in seats:
         seat.essay.prompt = prompt
     return seats
@@ -63,7 +64,7 @@ def settle(prompt: Prompt, key: str, ticks: Mapping[Shown, int], rater: User) ->
         prompt = still_there(Prompt.objects.select_related("exam"), pk=prompt.pk)
         seats: list[tuple[Assignment, dict[str, Any]]] = [
             (seat, seat.work | {"scores": fitting(prompt.axes, seat.work["scores"]) | {key: tick}})
-            for seat in seats_of(rater, prompt)
+            for seat in seats_of(rater, prompt, only=ticks)
             if (tick := ticks.get(Shown.of(seat))) is not None and fitting(prompt.scheme.key_points, {key: tick})
         ]
         amended, drafted = [], []

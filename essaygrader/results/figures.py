@@ -1,6 +1,8 @@
 from decimal import ROUND_HALF_UP, Decimal
+from functools import lru_cache
 
 
+@lru_cache(maxsize=4096)  # A table of thousands has few different figures.
 def figure(value: float | str | None) -> str:
     """A score or points for reading: two decimals at most, rounded half up, and a dash for none."""
     if value is None or isinstance(value, str):  # A tick's sign stands as it is.

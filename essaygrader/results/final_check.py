@@ -40,10 +40,12 @@ class Check(NamedTuple):
     was_made: bool = True
 
 
-def final_check(exam: Exam, viewer: User) -> list[Check]:
+def final_check(exam: Exam, viewer: User, asks_machine: bool = True) -> list[Check]:
+    """No check that leaves work needs the machine."""
     prompts = list(exam.prompts.all())
     outcomes = load_outcomes(prompts, viewer)
-    machine = {pk: score for pk, score in load_machine_scores(outcomes).items() if not score.is_stale}
+    scores = load_machine_scores(outcomes) if asks_machine else {}
+    machine = {pk: score for pk, score in scores.items() if not score.is_stale}
     by_id = {each.essay_id: each for each in outcomes}
     seats = Assignment.objects.written().filter(essay__prompt__exam=exam).select_related("rater")
     open_seats = seats.filter(Q(is_held=True) | Q(draft__isnull=False, scores__isnull=False)).order_by("essay", "seat")

@@ -109,7 +109,7 @@ def _next_to_review(request: Request, prompt: Prompt, key: str, ticks: Mapping[S
     """The page to show next, if any. A correction changes the order, and the next page would skip whatever moves up."""
     if "page" not in request.POST:
         return ""
-    seats = {Shown.of(seat): seat for seat in seats_of(request.user, prompt)}
+    seats = {Shown.of(seat): seat for seat in seats_of(request.user, prompt, only=ticks)}
     is_corrected = any(seats[each].work["scores"].get(key) != tick for each, tick in ticks.items() if each in seats)
     if is_corrected:
         messages.success(request, _("Your corrections are saved, and the essays are in order again."))

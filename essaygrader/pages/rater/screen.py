@@ -71,7 +71,7 @@ def pile(request: Request, prompt_id: int) -> HttpResponse:
 def mark(request: Request, token: UUID) -> HttpResponse:
     assignment = raters_assignment(request, token)
     prompt = assignment.essay.prompt
-    sheet = _sheet(request, assignment, piles.pile(request.user, prompt))
+    sheet = _sheet(request, assignment, piles.pile_around(assignment))
     if request.get_preferred_type(["text/html", "application/json"]) == "application/json":
         return JsonResponse({"next": sheet})
     context = {
@@ -111,7 +111,7 @@ def save(request: Request, token: UUID) -> HttpResponse:
     answer: dict[str, Any] = {"stored": _stored(assignment)}
     if form.save.intent is not Intent.DRAFT:
         prompt = assignment.essay.prompt
-        theirs = piles.pile(request.user, prompt)
+        theirs = piles.pile_around(assignment)
         if following := piles.next_to_mark(theirs):
             following.essay = still_there(Essay.objects.select_related("student"), pk=following.essay_id)
             following.essay.prompt = prompt
@@ -173,7 +173,7 @@ def _sheet(request: Request, assignment: Assignment, theirs: AssignmentQuerySet)
         "parts": {part: render_to_string(f"rater/_{part}.html", context) for part in ("essay", "anchors", "progress")},
         "state": {
             "url": reverse("rater:mark", args=[assignment.token]),
-            "previous": previous and reverse("rater:mark", args=[previous.token]),
+            "previous": previous and reverse("rater:mark", args=[previous]),
             "essayRevision": essay.revision,
             "presets": essay.presets,
             "layout": _layout(prompt),

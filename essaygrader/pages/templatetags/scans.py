@@ -28,7 +28,7 @@ def scan_of(essay: Essay, assignment: Assignment | None = None) -> dict[str, Any
     tokens = list(essay.cuts.values_list("token", flat=True))
     ahead = []
     if tokens and assignment:
-        others = piles.pile(assignment.rater, essay.prompt).exclude(pk=assignment.pk)
+        others = piles.pile_around(assignment).exclude(pk=assignment.pk)
         if following := piles.next_to_mark(others):
             ahead = list(Cut.objects.filter(essay=following.essay_id).values_list("token", flat=True))
     return {"tokens": tokens, "ahead": ahead, "has_text": bool(essay.characters)}

@@ -106,7 +106,7 @@ def _settings_form(request: Request, exam: Exam, data: QueryDict | None) -> Sett
 def _loose_ends(exam: Exam, teacher: User) -> list[tuple[str, str]]:
     """What a lock would leave unfinished, each with a link to the list."""
     address = reverse("teacher:final_check", args=[exam.pk])
-    checks = [check for check in final_check(exam, teacher) if check.items and check.leaves_work]
+    checks = [check for check in final_check(exam, teacher, asks_machine=False) if check.items and check.leaves_work]
     return [(f"{check.label}: {len(check.items)}", f"{address}#{check.key}") for check in checks]
 
 

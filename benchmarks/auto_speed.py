@@ -1,4 +1,4 @@
-"""`auto` against plain transformers doing only its entailment step, and what its lower precision costs."""
+"""`auto` against other ways to do its work, and what its lower precision costs."""
 
 import random
 import time
@@ -10,17 +10,15 @@ from statistics import fmean
 from typing import Any
 
 import scoring
+from benchmarks.auto_baselines import onnx_judge, released_auto
 from benchmarks.essays import new_essays
 from scoring import AXES, Options, Prompt, Target
 from scoring.agreement import qwk
 from scoring.evaluation.folder import Question, read_folder
-from scoring.models import judge
-from scoring.models.loading import load
 
 ESSAYS = 300
 BASELINE_SHARE = 10
-"""The baseline takes minutes on all the essays, so it is timed on every tenth."""
-BASELINE_BATCH = 8
+"""A baseline takes minutes on all the essays, so it is timed on every tenth."""
 WORDS_ONLY = Options(encoder=None, entailment=None)
 
 Lines = Iterator[tuple[str, str]]
@@ -47,36 +45,16 @@ def learning(prompt: Prompt) -> Lines:
 
 
 def with_models(prompt: Prompt) -> Lines:
-    from scoring.models.linear import fastest_precision
-
     essays = new_essays(ESSAYS, "models")
-    baseline = BASELINE_SHARE * _plain_transformers(essays[::BASELINE_SHARE], prompt.key_points)
-    fastest = fastest_precision()
-    for precision in (fastest, "int8") if fastest == "bfloat16" else (fastest,):
-        options = Options(precision=precision)
-        scoring.score(prompt, new_essays(1, "warm"), options=options)
-        # Other essays each time, so that no sentence vector is remembered.
-        seconds = _seconds(scoring.score, prompt, new_essays(ESSAYS, precision), options=options)
+    scoring.score(prompt, new_essays(1, "warm"))
+    ours = _seconds(scoring.score, prompt, essays)
+    baselines = {"version 0.1.0": released_auto, "ONNX Runtime's judge alone": onnx_judge}
+    for name, baseline in baselines.items():
+        theirs = BASELINE_SHARE * baseline(prompt, essays[::BASELINE_SHARE])
         yield (
-            f"All of auto on {ESSAYS} new essays with four key points, in {precision}",
-            f"{baseline / seconds:.1f}× plain float32 entailment ({seconds:.0f} s, {baseline:.0f} s)",
+            f"All of auto on {ESSAYS} new essays with four key points, against {name}",
+            f"{theirs / ours:.1f}× ({ours:.0f} s of CPU, {theirs:.0f} s)",
         )
-
-
-def _plain_transformers(essays: Sequence[str], key_points: Sequence[str]) -> float:
-    import torch
-
-    loaded = load(judge.DEFAULTS["ja"], lambda *_: None, "AutoModelForSequenceClassification")
-
-    @torch.inference_mode()
-    def classify(pairs: list[tuple[str, str]]) -> None:
-        for start in range(0, len(pairs), BASELINE_BATCH):
-            batch = loaded.tokenizer(pairs[start : start + BASELINE_BATCH], padding=True, return_tensors="pt")
-            loaded.network(**batch.to(loaded.network.device)).logits.softmax(dim=1).tolist()
-
-    pairs = [(essay, point) for essay in essays for point in key_points]
-    classify(pairs[:1])
-    return _seconds(classify, pairs)
 
 
 def precision_cost(questions: Sequence[Question]) -> Lines:

@@ -11,7 +11,7 @@ from scoring.models.readers import in_batches
 from training.trainee import Encoded, Trainee, loss_of
 
 BATCH_TOKENS = 1200
-RATE, WARM_UP_STEPS = 7e-4, 30
+WARM_UP_STEPS = 30
 CHECKPOINT_STEPS = 50
 
 
@@ -19,10 +19,12 @@ def batches_of(encoded: Sequence[Encoded]) -> list[list[Encoded]]:
     return list(in_batches(encoded, lambda each: each.size, BATCH_TOKENS))
 
 
-def fit(trainee: Trainee, batches: Sequence[list[Encoded]], checkpoint: Path) -> Iterator[tuple[int, float]]:
+def fit(
+    trainee: Trainee, batches: Sequence[list[Encoded]], rate: float, checkpoint: Path
+) -> Iterator[tuple[int, float]]:
     """Each step's number and loss. It goes on from the checkpoint if there is one."""
     weights, done = list(trainee.adapter.values()), 0
-    optimiser = torch.optim.AdamW(weights, RATE, weight_decay=0.01, fused=True)
+    optimiser = torch.optim.AdamW(weights, rate, weight_decay=0.01, fused=True)
     if checkpoint.exists():
         done, saved, state = torch.load(checkpoint)
         for name, weight in trainee.adapter.items():
@@ -30,7 +32,7 @@ def fit(trainee: Trainee, batches: Sequence[list[Encoded]], checkpoint: Path) ->
         optimiser.load_state_dict(state)
     for step, batch in enumerate(batches[done:], done + 1):
         # The rate rises, holds until halfway, and then falls to nothing.
-        optimiser.param_groups[0]["lr"] = RATE * min(step / WARM_UP_STEPS, 1, 2 * (1 - (step - 1) / len(batches)))
+        optimiser.param_groups[0]["lr"] = rate * min(step / WARM_UP_STEPS, 1, 2 * (1 - (step - 1) / len(batches)))
         loss = torch.stack(list(map(loss_of, batch, trainee(batch)))).mean()
         loss.backward()
         torch.nn.utils.clip_grad_norm_(weights, 1)

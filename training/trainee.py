@@ -1,24 +1,24 @@
 """The judge while it is trained: a frozen base model, an adapter that can change, and what it is scored on."""
 
 from bisect import bisect_left
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import islice
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import torch
 from torch import Tensor
 
+from scoring.models import linear
 from scoring.models.deberta import Case
 from scoring.models.judge import VERDICTS
 from scoring.models.judge_network import JudgeNetwork, Output
-from scoring.models.linear import Linear
 from scoring.models.loading import read
 from scoring.models.readers import STATEMENT_TOKENS, Stretch, in_batches, statement_tokens, stretches_of
 from scoring.text.splitting import sentence_spans
 from training.examples import Example
 
-RANK, POINTER_RANK = 16, 48
+POINTER_RANK = 48
 FROZEN_LAYERS = 2
 """The lowest layers get no adapter, which shortens the backward pass."""
 POINTING, SCORING = 0.3, 3.0
@@ -40,8 +40,22 @@ class Encoded(NamedTuple):
         return [bisect_left(starts, end) - 1 for end in decided_at]
 
 
+class _Frozen(torch.autograd.Function):
+    """A layer whose weight stays as it is, so that both passes can run in int8, which autograd cannot follow."""
+
+    @staticmethod
+    def forward(context: Any, rows: Tensor, forward: linear.Linear, backward: linear.Linear) -> Tensor:
+        context.transposed = backward
+        return forward(rows)
+
+    @staticmethod
+    def backward(context: Any, gradient: Tensor) -> tuple[Tensor, None, None]:
+        return context.transposed(gradient), None, None
+
+
 class Trainee:
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, rank: int) -> None:
+        self._rank = rank
         self._loaded = read(folder, "AutoModelForSequenceClassification", dtype="auto")
         base = self._loaded.network.requires_grad_(False).cpu()
         width, columns = base.config.hidden_size, base.config.label2id
@@ -59,19 +73,21 @@ class Trainee:
         for weight in self.adapter.values():
             weight.requires_grad_()
 
-    def _adapted(self, name: str, weight: Tensor, bias: Tensor) -> Linear:
-        weight, bias = weight.bfloat16(), bias.bfloat16()
+    def _adapted(self, name: str, weight: Tensor, bias: Tensor) -> linear.Linear:
+        lowered = linear.PRECISIONS[linear.fastest_precision()]
+        forward = lowered(weight, bias)
         if int(name.split(".")[0]) < FROZEN_LAYERS:
-            return lambda rows: torch.nn.functional.linear(rows, weight, bias)
+            return forward
         outputs, inputs = weight.shape
-        down = self.adapter[f"{name}.down"] = torch.randn(inputs, RANK) / inputs**0.5
-        up = self.adapter[f"{name}.up"] = torch.zeros(RANK, outputs)
+        backward = lowered(weight.T, torch.zeros(inputs))
+        down = self.adapter[f"{name}.down"] = torch.randn(inputs, self._rank) / inputs**0.5
+        up = self.adapter[f"{name}.up"] = torch.zeros(self._rank, outputs)
+        return lambda rows: torch.addmm(_Frozen.apply(rows, forward, backward), rows @ down, up)
 
-        def apply(rows: Tensor) -> Tensor:
-            rows = rows.bfloat16()
-            return torch.addmm(torch.nn.functional.linear(rows, weight, bias), rows @ down, up)
-
-        return apply
+    def start_from(self, adapter: Mapping[str, Tensor]) -> None:
+        """Where that adapter's rank is lower, the rest of this one's is left to be learnt."""
+        for name, weight in adapter.items():
+            self.adapter[name].data[tuple(map(slice, weight.shape))] = weight
 
     def encode(self, examples: Sequence[Example]) -> list[Encoded]:
         """An answer of several stretches is left out, because its labels are true of none of them alone."""
@@ -84,8 +100,7 @@ class Trainee:
         return encoded
 
     def __call__(self, batch: Sequence[Encoded]) -> list[Output]:
-        with torch.autocast("cpu", torch.bfloat16):
-            outputs = iter(self._network([case for each in batch for case in each.cases]))
+        outputs = iter(self._network([case for each in batch for case in each.cases]))
         return [Output(*map(torch.cat, zip(*islice(outputs, len(each.cases)), strict=True))) for each in batch]
 
 

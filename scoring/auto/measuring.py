@@ -39,9 +39,10 @@ class Measurer:
     def __init__(self, key: Key, options: Options, progress: Progress) -> None:
         encoding, judging = chosen_models(key.prompt, options)
         fetch([encoding, judging], progress)
+        task = "moves" if key.prompt.opinion else "points"
         self._key = key
         self._encoder = encoder.Encoder(encoding, options.cache, progress) if encoding else None
-        self._judge = judge.Judge(judging, options.precision, options.cache, progress) if judging else None
+        self._judge = judge.Judge(judging, options.precision, options.cache, progress, task) if judging else None
         self._source = digest([key.id, *(model and model.source for model in (self._encoder, self._judge))]).hex()
 
     def measure(self, answers: Sequence[str]) -> list[Measurement]:

@@ -8,7 +8,7 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from scoring.models.adapters import adapter_for
+from scoring.models.adapters import Adapter, adapter_for
 from scoring.models.cache import remembered
 from scoring.models.loading import identify, locate
 from scoring.types import Coverage, InputError, Progress
@@ -46,11 +46,18 @@ class Reader(Protocol):
 class Judge:
     """Downloads its model at once, but loads it only for a question that it has not seen."""
 
-    def __init__(self, model: Path | str, precision: str | None, cache: Path | str | None, progress: Progress) -> None:
+    def __init__(
+        self,
+        model: Path | str,
+        precision: str | None,
+        cache: Path | str | None,
+        progress: Progress,
+        task: str = "points",
+    ) -> None:
         if precision not in (None, *PRECISIONS):
             raise InputError(f"Unknown precision {precision!r}. Choose from: {', '.join(PRECISIONS)}.")
         self._folder, self._precision, self._cache = locate(model, progress), precision, cache
-        self._adapter = adapter_for(self._folder)
+        self._adapter = adapter_for(self._folder, task)
         self.source = f"judge {identify(self._folder, progress)} {self._adapter and self._adapter.digest} {precision}"
 
     def judge(self, questions: Sequence[Question]) -> list[list[Finding]]:
@@ -63,7 +70,7 @@ class Judge:
 
     def _compute(self, questions: list[Question]) -> list[np.ndarray]:
         with _loading:
-            read = _reader(self.source, self._folder, self._adapter and self._adapter.path, self._precision)
+            read = _reader(self.source, self._folder, self._adapter, self._precision)
         return [np.concatenate([_row(stretches) for stretches in found]) for found in read(questions)]
 
 
@@ -84,9 +91,9 @@ def _signs(count: int) -> np.ndarray:
     return np.random.RandomState(0).choice([-1.0, 1.0], count)
 
 
-@lru_cache(maxsize=len(DEFAULTS))
-def _reader(source: str, folder: Path, adapter: Path | None, precision: str | None) -> Reader:
+@lru_cache(maxsize=3)
+def _reader(source: str, folder: Path, adapter: Adapter | None, precision: str | None) -> Reader:
     """`source` is here so that a model whose files have changed is read again."""
     from scoring.models.readers import AdaptedReader, PlainReader
 
-    return AdaptedReader(folder, adapter, precision) if adapter else PlainReader(folder)
+    return AdaptedReader(folder, adapter.path, precision) if adapter else PlainReader(folder)

@@ -15,8 +15,10 @@ class Adapter(NamedTuple):
     digest: str
 
 
-def adapter_for(model_folder: Path) -> Adapter | None:
-    return _adapters().get(fingerprint(model_folder))
+def adapter_for(model_folder: Path, task: str) -> Adapter | None:
+    """The one trained for the task ("points" or "moves"), else the one for key points, if the model has any."""
+    by_task = _adapters().get(fingerprint(model_folder), {})
+    return by_task.get(task) or by_task.get("points")
 
 
 def fingerprint(model_folder: Path) -> str:
@@ -29,11 +31,13 @@ def fingerprint(model_folder: Path) -> str:
 
 
 @cache
-def _adapters() -> dict[str, Adapter]:
-    found = {}
+def _adapters() -> dict[str, dict[str, Adapter]]:
+    found: dict[str, dict[str, Adapter]] = {}
     for path in FOLDER.glob("*.safetensors"):
         with safe_open(path, "numpy") as weights:
-            found[weights.metadata()["fits"]] = Adapter(path, _digest(path.read_bytes()))
+            facts = weights.metadata()
+        adapter = Adapter(path, _digest(path.read_bytes()))
+        found.setdefault(facts["fits"], {})[facts["task"]] = adapter
     return found
 
 

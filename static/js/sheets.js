@@ -20,6 +20,7 @@ function fitSheets() {
     notice.lastElementChild.textContent = sheets.map((sheet) => sheet.querySelector(".whose").textContent).join(", ");
     notice.hidden = false;
   }
+  document.querySelector(".sheets")?.classList.add("fitted");
 }
 
 fitSheets();

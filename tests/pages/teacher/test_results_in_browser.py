@@ -40,9 +40,10 @@ def test_each_sheet_is_one_page_unless_that_would_cut_it(page_of, teacher, exam)
 
     for _ in range(3):
         add_essays(make_prompt(exam), [essay(100), essay(600), essay(1200), essay(4000)])
-    page = page_of(teacher)
+    page = page_of(teacher, viewport={"width": 390, "height": 800})
     page.goto(reverse("teacher:sheets", args=[exam.pk]))
     expect(page.locator("#overlong span")).to_have_text("S0004")
+    assert page.locator(".sheets").evaluate("sheets => sheets.scrollWidth") <= 390
     pages = [each.extract_text() for each in PdfReader(io.BytesIO(page.pdf(prefer_css_page_size=True))).pages]
     assert [f"S000{number}" in text for number, text in enumerate(pages[:4], 1)] == [True] * 4
     assert "".join("".join(pages).split()).count("END") == 12

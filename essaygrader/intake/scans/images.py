@@ -28,14 +28,22 @@ def place_of(area: Area, image: Grey, fit: SideFit) -> Box:
 
 def area_image(page: Page, area: Area, covers: Sequence[Area] = ()) -> Grey:
     """The covers are painted over, in the colour of the paper."""
-    image, fit = page_image(page.pk, page.turn), page.as_side(area.side)
+    image = page_image(page.pk, page.turn)
     paper = np.median(image[::16, ::16])
     for cover in covers:
-        imaging.cut(image, place_of(cover, image, fit))[:] = paper
-    return imaging.cut(image, place_of(area, image, fit))
+        imaging.cut(image, place_of(cover, image, page.as_side(cover.side)))[:] = paper
+    return imaging.cut(image, place_of(area, image, page.as_side(area.side)))
 
 
 def answer_image(cut: Cut) -> Grey:
     """Without the id and the hidden areas, even where they lie within the answer's."""
-    covers = Area.objects.filter(stack=cut.area.stack_id, side=cut.area.side).exclude(kind=Area.Kind.ANSWER)
+    sides = [cut.area.side]
+    if not cut.page.as_side(cut.area.side).suits:
+        sides += cut.page.sides_suited  # It was imported out of its place, and has the name where its own side does.
+    covers = Area.objects.filter(stack=cut.area.stack_id, side__in=sides).exclude(kind=Area.Kind.ANSWER)
     return area_image(cut.page, cut.area, list(covers))
+
+
+def answer_jpeg(cut: Cut) -> bytes:
+    """Cut and encoded afresh, so that nothing else of the page is in the file."""
+    return imaging.to_jpeg(answer_image(cut))

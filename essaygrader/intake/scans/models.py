@@ -123,6 +123,10 @@ class Page(models.Model):
     def is_missing(self) -> bool:
         return self.file_id is None
 
+    @property
+    def sides_suited(self) -> list[int]:
+        return [side for side in range(len(self.fits or ())) if self.as_side(side).suits]
+
     def as_side(self, side: int) -> SideFit:
         return SideFit(*self.fits[side]) if self.fits else SideFit(suits=False)
 

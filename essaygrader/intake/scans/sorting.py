@@ -73,10 +73,10 @@ def _fault_of(page: Page, side: int) -> str:
         return ""
     if page.looks_blank:
         return _("Page %(number)s is blank.") % {"number": page.number}
-    if others := [n + 1 for n in range(len(page.fits)) if page.as_side(n).suits]:
+    if page.sides_suited:
         return _("Page %(number)s looks like side %(other)s, but lies in the place of side %(side)s.") % {
             "number": page.number,
-            "other": others[0],
+            "other": page.sides_suited[0] + 1,
             "side": side + 1,
         }
     return _("Page %(number)s does not match the sample, so a name on it may not be hidden.") % {"number": page.number}
@@ -91,7 +91,7 @@ def papers_of(stack: Stack) -> list[Paper]:
     if len(row) % stack.sides:
         for paper in papers:
             paper.may_be_shifted = len(paper.readings) < len(paper.scanned) and any(
-                sum(page.as_side(side).suits for side in range(stack.sides)) > 1 for page in paper.scanned.values()
+                len(page.sides_suited) > 1 for page in paper.scanned.values()
             )
     return [paper for paper in papers if paper.scanned]
 

@@ -105,6 +105,16 @@ def test_the_name_is_painted_over_however_the_page_lay(exam, prompt, roster):
     assert list(map(shows_the_name, Cut.objects.all())) == [True] * 3
 
 
+def test_so_it_is_on_a_page_that_was_imported_in_the_place_of_another(exam, prompt, roster, teacher):
+    stack = scan(exam, [front(0), back(0), back(1), front(1)])
+    draw(stack, Area(side=0, kind="hidden", box=NAME), answer_area(prompt, side=1, box=[0, 0.11, 1, 1]))
+    swapped = papers_of(stack)[1]
+    import_papers(stack, {swapped.key: Answer(CODES[1], Owners(stack).typed(swapped, CODES[1]).consent)}, teacher)
+    assert (Cut.objects.get().page.number, shows_the_name(Cut.objects.get())) == (4, False)
+    stack.areas.filter(kind="hidden").delete()
+    assert shows_the_name(Cut.objects.get())
+
+
 def proposals(stack, *readings):
     for each, (code, is_sure) in zip(stack.pages.all(), readings, strict=True):
         each.fits = [SideFit(True, code=code, is_sure=is_sure)]

@@ -4,15 +4,19 @@ No row of the database leaves this module, so a template cannot follow one to a 
 """
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import NamedTuple
+from uuid import UUID
 
 from django.utils import timezone
 
 from essaygrader.autoscore.labels import SLIPS
 from essaygrader.autoscore.practice import tries_left
 from essaygrader.exams.models import Student
+from essaygrader.intake.scans.images import answer_jpeg
+from essaygrader.intake.scans.models import Cut
 from essaygrader.marking.models import Deduction
 from essaygrader.marking.red_pen import Stretch
 from essaygrader.marking.trusted import load_trusted_outcomes
@@ -58,6 +62,8 @@ class HandedIn(NamedTuple):
     feedback: Feedback | None
     changes: Changes | None = None
     """From the attempt before."""
+    pictures: Sequence[UUID] = ()
+    """Of a handwritten answer, once it is returned."""
 
 
 class MachineReading(NamedTuple):
@@ -130,6 +136,13 @@ def released_week(student: Student, prompt_id: int) -> ReleasedWeek | None:
     )
 
 
+def released_picture(student: Student, token: UUID) -> bytes | None:
+    cut = Cut.objects.filter(token=token, essay__student=student).select_related("essay", "page", "area").first()
+    if cut and any(answer and _is_released(answer) for _week, answer, _told in _load(student, pk=cut.essay.prompt_id)):
+        return answer_jpeg(cut)
+    return None
+
+
 def _load(student: Student, **which: int) -> list[tuple[Week, Answer | None, WeekSummary]]:
     """The weeks that have opened, or in which the student has handed in by link or been given something back."""
     now, weeks = timezone.now(), load_weeks(student.exam.prompts.filter(**which))
@@ -174,6 +187,8 @@ def _attempts(answer: Answer) -> list[HandedIn]:
         feedback = feedback_of(outcome, text, shows_key=week.shows_key, why_deducted=reason or "")
     changes = changes_between(answer.earlier[-1].text, text) if answer.earlier else None
     latest = HandedIn(answer.number, text, essay.checked_length, answer.handed_in_at, answer.receipt, feedback, changes)
+    if feedback:
+        latest = latest._replace(pictures=list(essay.cuts.values_list("token", flat=True)))
     return [latest, *(_earlier(answer, attempt) for attempt in reversed(answer.earlier))]
 
 

@@ -81,6 +81,7 @@ def hand_in(prompt: Prompt, student: Student, text: str, seen_receipt: str) -> N
             essay.text, essay.characters, essay.revision = text, length, essay.revision + 1
             essay.save()
             Return.objects.filter(essay=essay).delete()  # A blank may have been returned.
+            essay.cuts.all().delete()  # A scanned paper does not show this text.
         else:
             essay = prompt.essays.create(student=student, text=text, characters=length)
         HandIn.objects.create(essay=essay, at=now, receipt=f"{secrets.token_hex(2)}-{secrets.token_hex(2)}".upper())

@@ -40,7 +40,7 @@ def by_link(view: Callable[..., HttpResponse]) -> Callable[..., HttpResponse]:
 
     @login_not_required
     @wraps(view)
-    def guarded(request: HttpRequest, student_id: int, **rest: int) -> HttpResponse:
+    def guarded(request: HttpRequest, student_id: int, **rest: object) -> HttpResponse:
         link = _link_with(request.COOKIES.get(COOKIE, ""))
         return view(request, link, **rest) if link and link.pk == student_id else redirect("student:enter")
 

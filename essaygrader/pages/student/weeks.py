@@ -1,3 +1,5 @@
+from uuid import UUID
+
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
@@ -8,7 +10,7 @@ from essaygrader.errors import still_there
 from essaygrader.exams.locking import ExamLockedError
 from essaygrader.formats.cleaning import clean_essay
 from essaygrader.pages.student.entry import by_link
-from essaygrader.results.released import released_week, released_weeks, whose
+from essaygrader.results.released import released_picture, released_week, released_weeks, whose
 from essaygrader.term.handing_in import RefusedError, hand_in
 from essaygrader.term.links import may_send
 from essaygrader.term.models import Link
@@ -50,6 +52,14 @@ def week(request: HttpRequest, link: Link, prompt_id: int) -> HttpResponse:
         "most_code_points": MOST_CODE_POINTS,
     }
     return render(request, "student/week.html", context, status=status)
+
+
+@by_link
+@require_safe
+def picture(request: HttpRequest, link: Link, cut_token: UUID) -> HttpResponse:
+    if not (jpeg := released_picture(link.student, cut_token)):
+        raise Http404
+    return HttpResponse(jpeg, "image/jpeg")
 
 
 def _send(request: HttpRequest, link: Link, prompt_id: int, text: str) -> str:

@@ -10,8 +10,7 @@ from django.utils.translation import gettext as _
 from essaygrader.accounts.models import User
 from essaygrader.exams.models import Prompt
 from essaygrader.formats.pdf_writing import Block, Run, write_pdf
-from essaygrader.handwriting.imaging import to_jpeg
-from essaygrader.intake.scans.images import answer_image
+from essaygrader.intake.scans.images import answer_jpeg
 from essaygrader.intake.scans.models import Cut
 from essaygrader.marking.models import Deduction
 from essaygrader.marking.outcomes import Outcome
@@ -64,7 +63,7 @@ def _blocks(outcome: Outcome, feedback: Feedback, shows_key: bool, cuts: list[Cu
     yield from _section(_("Question"), [prompt.question])
     if feedback.pieces or cuts:
         yield _heading(_("Your answer"))
-        yield from (Block([], jpeg=to_jpeg(answer_image(cut))) for cut in cuts)
+        yield from (Block([], jpeg=answer_jpeg(cut)) for cut in cuts)
         runs = []
         for text, is_marked, numbers in feedback.pieces:
             runs += [Run(text, is_underlined=is_marked), Run(numbers, is_red=True, is_raised=True)]

@@ -14,7 +14,7 @@ RULES = [
     (EVERYONE, "", "welcome reset"),
     (EVERYONE, "rater", "join"),
     (EVERYONE, "student", "enter"),
-    ({"student"}, "student", "home week"),
+    ({"student"}, "student", "home week picture"),
     (LOGGED_IN, "", "home account"),
     (ADMIN, "admin", "accounts account make_reset_link withdraw_invitation exports download demo"),
     (ADMIN, "admin", "status backup check_llm"),

@@ -47,7 +47,7 @@ def test_a_deactivated_admin_is_no_one(world, requests_of):
     request = requests_of("admin")
     User.objects.filter(username="admin").update(is_active=False)
     open_to_them = {name for name in ALLOWED if not is_sent_to_log_in(request("POST", world.url(name)))}
-    open_to_them -= {"student:home", "student:week"}  # These ask for a link instead.
+    open_to_them -= {"student:home", "student:week", "student:picture"}  # These ask for a link instead.
     assert open_to_them == {name for name, people in ALLOWED.items() if people == EVERYONE}
 
 

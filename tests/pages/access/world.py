@@ -111,10 +111,11 @@ class World:
             "extension": "csv",
         }
         self.of_the_class = {"exam_id": week.exam_id, "prompt_id": week.pk, "student_id": self.links["student"].pk}
+        self.of_the_class["cut_token"] = self._scan(week.essays.get())["cut_token"]
 
     def _scan(self, essay):
         """A paper that is imported for this essay, and one that waits."""
-        stack = self.exam.stacks.create(title=MARKUP, revision=1)
+        stack = essay.prompt.exam.stacks.create(title=MARKUP, revision=1)
         stack.files.create(name=MARKUP, size=1, state="failed", problem={"en": MARKUP, "ja": MARKUP})
         file = stack.files.create(name=MARKUP, size=1, state="read")
         done, waiting = (stack.pages.create(file=file, number=n, position=n, fits=[[True]]) for n in (1, 2))
@@ -122,7 +123,7 @@ class World:
         stack.pages.filter(number=1).update(paper=done.pk)
         stack.samples = [[done.pk, 0]]
         stack.save()
-        area = stack.areas.create(side=0, kind="answer", prompt=self.prompt, layout="ruled", box=[0, 0, 1, 1])
+        area = stack.areas.create(side=0, kind="answer", prompt=essay.prompt, layout="ruled", box=[0, 0, 1, 1])
         cut = essay.cuts.create(page=done, area=area, stored_lines=[])
         return {"stack_id": stack.pk, "page_id": waiting.pk, "cut_token": cut.token}
 

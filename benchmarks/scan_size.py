@@ -1,86 +1,130 @@
-"""The largest scan that the product is meant for: 500 students with 2 pages each, at 300 dpi. No text is read."""
+"""The largest scan that the product is meant for, 500 students with 2 pages each at 300 dpi, and a tenth of it.
+
+No id is read, and only one page's text: those take the same time for every page.
+"""
 
 import gc
 import io
-import os
-import resource
+import sys
 import tempfile
-import time
+from collections.abc import Callable, Iterator
+from itertools import count
 from pathlib import Path
+from resource import RUSAGE_CHILDREN, RUSAGE_SELF, getrusage
 from typing import IO
 from uuid import uuid4
 
 import cv2
 import numpy as np
+from django.db import connection
+from django.test import Client
 from django.urls import reverse
 
 from benchmarks.exams import client_of, new_exam
 from essaygrader.exams.essays import enrol
+from essaygrader.exams.models import Exam
+from essaygrader.handwriting.drafts import transcribe
 from essaygrader.handwriting.imaging import to_jpeg
+from essaygrader.handwriting.types import Box, Layout, Line
 from essaygrader.intake.scans.areas import draw_areas
+from essaygrader.intake.scans.drafting import text_of
+from essaygrader.intake.scans.images import answer_image
 from essaygrader.intake.scans.importing import Answer, import_papers
-from essaygrader.intake.scans.models import Area, Cut, Stack
+from essaygrader.intake.scans.models import Area, Cut
 from essaygrader.intake.scans.sorting import papers_of
 from essaygrader.jobs.models import Job
+from essaygrader.marking.lifecycle import delete_exam
 from essaygrader.operations.backup import save_backup
 from essaygrader.workers.running import run_job
 
-STUDENTS, SIDES = 500, 2
+STUDENTS, SIDES = (50, 500), 2
+DRAFT = [Line("都市の気温が郊外より高くなる現象である。", [4], Box(0, 0, 1400, 70))] * 20
 WIDTH, HEIGHT = 2480, 3508
 GREY_JPEG = "/ColorSpace/DeviceGray/BitsPerComponent 8/Filter/DCTDecode"
 PART_BYTES = 4 * 2**20
 
 
 def measure() -> list[tuple[str, str]]:
+    """The smaller first, since a process knows only the most memory that it has ever had."""
+    return [(f"{size} students: {what}", result) for size in STUDENTS for what, result in _steps(size)]
+
+
+def _steps(students: int) -> Iterator[tuple[str, str]]:
     exam = new_exam(1)
-    teacher, stack_id = exam.teachers.get(), uuid4()
-    client, codes = client_of(teacher), [f"{n:06}" for n in range(STUDENTS)]
+    teacher, prompt = exam.teachers.get(), exam.prompts.get()
+    client, codes = client_of(teacher), [f"{n:06}" for n in range(students)]
     enrol(exam, dict.fromkeys(codes, ""), on_roster=True)
+
+    def page(view: str, key: object) -> tuple[str, str]:
+        def get() -> None:
+            if client.get(reverse(view, args=[key])).status_code != 200:
+                raise RuntimeError(f"{view} failed.")
+
+        get()
+        return view, _cost(get)
+
+    yield "the PDF", f"{students * SIDES} pages, {_upload(client, exam, students) // 2**20} MB"
+    yield "reading it", _cost(_work)
+    stack = exam.stacks.get()
+    answer = {"kind": Area.Kind.ANSWER, "prompt": prompt, "layout": "ruled", "box": [0.05, 0.15, 0.95, 0.9]}
+    areas = [Area(side=side, **answer) for side in range(SIDES)]
+    draw_areas(stack, 0, [[each.pk, 0] for each in stack.pages.all()[:SIDES]], areas)
+    yield "comparing its pages with the samples", _cost(_work)
+    yield page("teacher:stack", stack.pk)
+    yield page("teacher:scan_pages", stack.pk)
+
+    stack.refresh_from_db()
+    answers = {paper.key: Answer(code) for paper, code in zip(papers_of(stack), codes, strict=True)}
+    yield "importing every paper", _cost(lambda: import_papers(stack, answers, teacher))
+    cut = Cut.objects.filter(page__stack=stack).earliest("pk")
+    transcribe(answer_image(cut), Layout.VERTICAL_GRID)  # So that the recogniser counts towards the memory.
+    Cut.objects.filter(page__stack=stack).update(stored_lines=DRAFT)
+    text = text_of(DRAFT * SIDES)
+    prompt.essays.update(text=text, characters=len(text), is_unchecked=True)
+    yield page("teacher:proofread", cut.essay_id)
+    yield page("rater:scan", cut.token)
+    yield "most memory", f"{_most(RUSAGE_SELF)} MB for site and worker, {_most(RUSAGE_CHILDREN)} MB for the reader"
+    with tempfile.TemporaryDirectory() as folder:
+        save_backup(backup := Path(folder) / "backup")
+        yield "backup", f"{backup.stat().st_size // 2**20} MB, made in at most {_most(RUSAGE_SELF)} MB of memory"
+    delete_exam(exam, teacher)
+
+
+def _upload(client: Client, exam: Exam, students: int) -> int:
+    """As the page's script does. It gives the file's size."""
     with tempfile.TemporaryFile() as pdf:
-        _write_pdf(pdf, [_page(side) for side in range(SIDES)] * STUDENTS)
+        _write_pdf(pdf, [_page(side) for side in range(SIDES)] * students)
         size = pdf.tell()
-        fields = {"stack": stack_id, "key": uuid4(), "name": "scan.pdf", "size": size}
+        fields = {"stack": uuid4(), "key": uuid4(), "name": "scan.pdf", "size": size}
         for offset in range(0, size, PART_BYTES):
             pdf.seek(offset)
             part = fields | {"offset": offset, "content": io.BytesIO(pdf.read(PART_BYTES))}
             client.post(reverse("teacher:scan_part", args=[exam.pk]), part)
             gc.collect()  # The test client keeps each request in a cycle of references.
-    results = [("The PDF", f"{STUDENTS * SIDES} pages, {size // 2**20} MB"), ("Reading it", _work())]
-
-    stack = Stack.objects.get()
-    areas = [
-        Area(side=side, kind=Area.Kind.ANSWER, prompt=exam.prompts.get(), layout="ruled", box=[0.05, 0.15, 0.95, 0.9])
-        for side in range(SIDES)
-    ]
-    draw_areas(stack, 0, [[page.pk, 0] for page in stack.pages.all()[:SIDES]], areas)
-    results.append(("Comparing its pages with the samples", _work()))
-
-    def seconds(view: str, key: object) -> tuple[str, str]:
-        client.get(reverse(view, args=[key]))
-        began = time.process_time()
-        assert client.get(reverse(view, args=[key])).status_code == 200
-        return view, f"{1000 * (time.process_time() - began):.0f} ms of CPU"
-
-    results += [seconds("teacher:stack", stack_id), seconds("teacher:scan_pages", stack_id)]
-    stack.refresh_from_db()
-    answers = {paper.key: Answer(code) for paper, code in zip(papers_of(stack), codes, strict=True)}
-    results.append(("Papers imported", str(import_papers(stack, answers, teacher).papers)))
-    results += [seconds("teacher:imported_scans", stack_id), seconds("rater:scan", Cut.objects.earliest("pk").token)]
-    own, reader = (
-        resource.getrusage(who).ru_maxrss // 1024 for who in (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN)
-    )
-    results.append(("Most memory", f"{own} MB for site and worker, {reader} MB for the reader's process"))
-    with tempfile.TemporaryDirectory() as folder:
-        save_backup(backup := Path(folder) / "backup")
-        most = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024
-        return [*results, ("Backup", f"{backup.stat().st_size // 2**20} MB, made in at most {most} MB of memory")]
+    return size
 
 
-def _work() -> str:
-    before = sum(os.times()[:4])
+def _work() -> None:
     while job := Job.objects.queued().filter(kind__in=[Job.Kind.READ_SCANS, Job.Kind.FIT_PAGES]).first():
         run_job(job.pk, "benchmark")
-    return f"{sum(os.times()[:4]) - before:.0f} s of CPU"
+
+
+def _cost(work: Callable[[], object]) -> str:
+    def seconds() -> float:
+        return sum(sum(getrusage(who)[:2]) for who in (RUSAGE_SELF, RUSAGE_CHILDREN))
+
+    def counted(execute: Callable[..., object], *query: object) -> object:
+        next(queries)  # Django's own log of queries would keep every picture in memory.
+        return execute(*query)
+
+    queries, before = count(), seconds()
+    with connection.execute_wrapper(counted):
+        work()
+    return f"{seconds() - before:.3f} s of CPU, {next(queries)} queries"
+
+
+def _most(who: int) -> int:
+    return getrusage(who).ru_maxrss // (2**20 if sys.platform == "darwin" else 2**10)
 
 
 def _page(side: int) -> bytes:

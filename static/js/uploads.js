@@ -9,9 +9,23 @@ function complain(message) {
   input.form.addEventListener("input", () => input.setCustomValidity(""), { once: true });
 }
 
+// A class's scan is usually larger than this page takes, so the files move to the form for scans.
+function offerAsScans() {
+  const scans = document.getElementById("scan-files");
+  const mayBeScan = (file) => scans.accept.split(",").some((suffix) => file.name.toLowerCase().endsWith(suffix));
+  if (!scans || ![...input.files].every(mayBeScan)) return false;
+  const moved = new DataTransfer();
+  for (const file of input.files) moved.items.add(file);
+  scans.files = moved.files;
+  input.value = "";
+  document.getElementById("as-scans").hidden = false;
+  scans.form.querySelector("button").focus();
+  return true;
+}
+
 input?.addEventListener("change", () => {
   const size = [...input.files].reduce((sum, file) => sum + file.size, 0);
-  if (size > Number(input.dataset.maxBytes)) complain(input.dataset.tooLarge);
+  if (size > Number(input.dataset.maxBytes) && !offerAsScans()) complain(input.dataset.tooLarge);
 });
 
 input?.addEventListener("drop", (event) => {

@@ -20,8 +20,8 @@ register.filter(deducted)
 
 
 @register.filter
-def of(texts: dict[int, str], essay_id: int) -> str:
-    return texts.get(essay_id, "")
+def of(by_essay: dict[int, object], essay_id: int) -> object:
+    return by_essay.get(essay_id, "")
 
 
 @register.filter

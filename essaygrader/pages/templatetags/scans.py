@@ -17,11 +17,6 @@ def pictures_of(prompt: Prompt) -> dict[int, list[UUID]]:
     return tokens_by_essay([prompt])
 
 
-@register.filter
-def of(pictures: dict[int, list[UUID]], essay: Essay) -> list[UUID]:
-    return pictures.get(essay.pk, [])
-
-
 @register.inclusion_tag("parts/scan.html")
 def scan_of(essay: Essay, assignment: Assignment | None = None) -> dict[str, Any]:
     """The essay as it was written, if it was scanned. With a rater's assignment, their next one is loaded ahead."""

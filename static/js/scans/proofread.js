@@ -60,4 +60,5 @@ form.addEventListener("submit", () => {
 
 document.addEventListener("input", () => (isEdited = true));
 window.addEventListener("beforeunload", (event) => isEdited && !form.ariaBusy && event.preventDefault());
-document.querySelector(".whole .typed")?.focus({ preventScroll: true });
+// With no draft at all, typing can start at once. A page that was left unused must not take Enter from the draft.
+if (!document.querySelector(".proof:not(.whole)")) document.querySelector(".typed").focus({ preventScroll: true });

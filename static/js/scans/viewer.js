@@ -21,6 +21,7 @@ customElements.define(
       this.addEventListener("mousedown", (event) => event.target.matches("button, img") && event.preventDefault());
       this.addEventListener("click", ({ target, clientX, clientY }) => {
         if (target.dataset.zoom) this.zoomTo(step + Number(target.dataset.zoom));
+        if (target.dataset.page) this.glass.scrollTo({ top: this.glass.children[target.dataset.page].offsetTop });
         if (target.matches("img")) this.zoomTo(step > USUAL ? USUAL : CLOSE, clientX, clientY);
       });
     }
@@ -52,3 +53,15 @@ customElements.define(
     }
   },
 );
+
+// The cursor stays in a score box while a rater reads, so these keys would otherwise move only the window.
+document.addEventListener("keydown", (event) => {
+  const way = { PageDown: 1, PageUp: -1 }[event.key];
+  const glass = document.querySelector("scan-viewer .glass");
+  if (!way || !glass || event.ctrlKey || event.target.matches("textarea, select")) return;
+  const before = glass.scrollTop;
+  glass.scrollBy(0, 0.9 * way * glass.clientHeight);
+  if (glass.scrollTop === before) return;
+  event.preventDefault();
+  glass.scrollIntoView({ block: "nearest" });
+});

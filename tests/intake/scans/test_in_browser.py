@@ -6,6 +6,7 @@ import pytest
 from PIL import ImageOps
 from playwright.sync_api import expect
 
+from essaygrader.formats import limits
 from essaygrader.handwriting.answer_sheet import WRITING, id_boxes
 from essaygrader.intake.scans.models import Stack
 from essaygrader.intake.scans.sorting import papers_of
@@ -72,6 +73,7 @@ def test_a_teacher_imports_a_scan_and_proofreads_it(page_of, teacher, exam, prom
     first = prompt.essays.get(student__code=CODES[0])
     [(text, _doubtful, box, opens)] = first.cuts.get().stored_lines
     first.cuts.update(stored_lines=[(text, [3, 9], box, opens)])
+    first.cuts.create(page=first.cuts.get().page, area=first.cuts.get().area, stored_lines=[], withheld="empty")
     page.goto(url("teacher:proofread", first))
     assert_usable(page)
     page.keyboard.press("Enter")
@@ -86,6 +88,17 @@ def test_a_teacher_imports_a_scan_and_proofreads_it(page_of, teacher, exam, prom
     assert page.url.endswith("/proofread/") and not page.url.endswith(url("teacher:proofread", first))
 
 
+def test_a_scan_too_large_for_the_ordinary_upload_page_still_leads_here(page_of, teacher, exam, monkeypatch):
+    monkeypatch.setattr(limits, "MAX_UPLOAD_BYTES", 100)
+    page = page_of(teacher)
+    page.goto(url("teacher:upload", exam))
+    page.set_input_files("#files", {"name": "答案.PDF", "mimeType": "application/pdf", "buffer": saved([front(0)])})
+    page.get_by_role("button", name="スキャンをアップロード").click()
+    expect(page.get_by_text("ページを読み込んでいます")).to_be_visible()
+    work()
+    assert Stack.objects.get().pages.count() == 1
+
+
 def test_a_rater_marks_from_the_picture_and_the_next_one_is_already_there(page_of, scanned, prompt, raters):
     prompt.essays.update(text=TEXTS[0] * 12, characters=240, is_unchecked=True)
     page, fetched = page_of(raters[0], viewport={"width": 1366, "height": 900}), []
@@ -96,6 +109,9 @@ def test_a_rater_marks_from_the_picture_and_the_next_one_is_already_there(page_o
     assert_usable(page)
     picture.click()
     assert picture.bounding_box()["width"] == pytest.approx(2 * width, rel=0.05)
+    page.locator("scan-viewer .glass").evaluate("glass => glass.scrollTo(0, 0)")
+    page.keyboard.press("PageDown")
+    assert page.locator("scan-viewer .glass").evaluate("glass => glass.scrollTop") > 0
     page.keyboard.type("4444\n")
     expect(picture).not_to_have_attribute("src", shown)
     page.wait_for_load_state("networkidle")

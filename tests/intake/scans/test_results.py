@@ -36,7 +36,12 @@ def test_a_feedback_sheet_shows_the_picture_and_never_an_unchecked_text(marked, 
     assert picture not in client.get(url("teacher:sheets", exam), {"show": ""}).text
 
 
-def test_so_does_a_students_pdf(marked, prompt, teacher):
+def test_papers_with_no_text_are_chosen_for_calibration_by_their_pictures(scanned, prompt, teacher, client_of):
+    page = client_of(teacher).get(url("teacher:calibration_papers", prompt)).text
+    assert [url("rater:scan", essay.cuts.get().token) in page for essay in scanned] == [True] * 3
+
+
+def test_a_students_pdf_shows_the_picture_and_never_an_unchecked_text(marked, prompt, teacher):
     archive = zipfile.ZipFile(BytesIO(feedback_zip(prompt, teacher, False, None)))
     pages = PdfReader(BytesIO(archive.read(*archive.namelist()))).pages
     assert sum(len(page.images) for page in pages) == 1

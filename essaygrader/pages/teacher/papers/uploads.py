@@ -1,5 +1,5 @@
 from typing import Any
-from uuid import UUID
+from uuid import UUID, uuid4
 
 from django.contrib import messages
 from django.db.models import Count, Q
@@ -58,6 +58,7 @@ def start(request: Request, exam_id: int) -> HttpResponse:
             query = {"prompt": request.GET["prompt"]} if "prompt" in request.GET else None
             return redirect(reverse("teacher:preview", args=[exam.pk, upload.pk], query=query))
     context = {"exam": exam, "kind": kind, "kinds": _kinds(request, exam).items(), "error": error, "limits": limits}
+    context["stack_id"] = uuid4()  # For a scan that is too large for this page.
     context["last_import"] = LastImport.objects.filter(exam=exam).only("file_name", "at").first()
     if kind == Upload.Kind.ROSTER:
         context["roster"] = exam.students.filter(on_roster=True).aggregate(

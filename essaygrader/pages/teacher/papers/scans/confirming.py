@@ -44,6 +44,7 @@ def confirm(request: Request, stack_id: UUID) -> HttpResponse:
         "claims": [] if progress.is_reading and not refused else refused or claims[skip : skip + PAPERS_SHOWN],
         "was_refused": bool(refused),
         "waiting": len(papers),
+        "first_faulty": next((paper for paper in papers if paper.faults), None),
         "doubtful": sum(claim.is_doubtful for claim in claims),
         "later": skip + PAPERS_SHOWN if skip + PAPERS_SHOWN < len(claims) else None,
         "imported": stack.pages.exclude(paper=None).values("paper").distinct().count(),

@@ -40,6 +40,10 @@ class Part(NamedTuple):
         return self.lines[0].box == WHOLE
 
     @property
+    def looks_unused(self) -> bool:
+        return self.cut.withheld == Withheld.EMPTY
+
+    @property
     def why_no_draft(self) -> str:
         if self.cut.stored_lines is None:
             return _("The machine has not read it yet.")

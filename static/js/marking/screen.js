@@ -320,7 +320,7 @@ desk.addEventListener("click", ({ target, detail: clicks }) => {
   if (command === "previous" && problem === "locked") return goBackToRead();
   // A finger's second tap is not counted as a double click, and the next essay may have moved another button under it.
   if (move || isHalted() || (echo.isLikely && (command || clicks > 1))) return;
-  if (command) return commands[command](button);
+  if (command) return clicks > 1 || commands[command](button); // However slow the system lets a double click be.
   if (phrase) {
     comments.addPhrase(phrase);
     return scores.focus();

@@ -305,7 +305,7 @@ def weekly_page(page_of, teacher):
 
 @pytest.mark.parametrize("name", ["Accept", "Hold"])
 def test_a_double_click_leaves_the_next_essay_alone(weekly_page, name):
-    weekly_page.get_by_role("button", name=name).dblclick(delay=120)
+    weekly_page.get_by_role("button", name=name).dblclick(delay=300)
     weekly_page.wait_for_timeout(600)
     assert Assignment.objects.exclude(scores=None, is_held=False).count() == 1
 

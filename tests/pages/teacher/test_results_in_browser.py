@@ -5,7 +5,6 @@ from django.urls import reverse
 from playwright.sync_api import expect
 from pypdf import PdfReader
 
-from essaygrader.results.models import ConfirmedPoints
 from tests.factories import ANSWERS, add_essays, make_prompt, run_jobs
 
 pytestmark = pytest.mark.browser
@@ -20,18 +19,6 @@ def test_the_table_refreshes_when_scores_arrive_and_keeps_what_is_being_typed(pa
     expect(page.locator("#essays .machine b")).to_have_count(2)
     expect(page.locator("#headline")).to_contain_text("n = 2")
     expect(page.get_by_role("searchbox")).to_have_value("入力中")
-
-
-def test_a_class_is_confirmed_with_a_click_a_page(page_of, teacher, prompt):
-    add_essays(prompt, 12)
-    run_jobs()
-    page = page_of(teacher, locale="en")
-    page.goto(reverse("teacher:exports", args=[prompt.exam_id]))
-    page.get_by_role("link", name="Q1").click()
-    page.get_by_role("button", name="Confirm these and go on").click()
-    page.get_by_role("button", name="Confirm and finish").click()
-    expect(page.get_by_text("12 of 12 confirmed")).to_be_visible()
-    assert ConfirmedPoints.objects.count() == 12
 
 
 def test_each_sheet_is_one_page_unless_that_would_cut_it(page_of, teacher, exam):

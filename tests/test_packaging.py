@@ -24,7 +24,7 @@ def repository(tmp_path_factory):
     git, folder = require_program("git"), tmp_path_factory.mktemp("repository")
     subprocess.run([git, "init", "-q", folder], check=True)
     here = [git, "--git-dir", folder / ".git", "--work-tree", ".", "-c", "user.name=test", "-c", "user.email=test@test"]
-    subprocess.run([*here, "add", "--", ".", ":!.venv", ":!tests", ":!docs"], cwd=settings.ASSETS, check=True)
+    subprocess.run([*here, "add", "--", ".", ":!tests", ":!docs"], cwd=settings.ASSETS, check=True)
     subprocess.run([*here, "commit", "-qm", "All", "--no-gpg-sign"], cwd=settings.ASSETS, check=True)
     return folder
 

@@ -12,8 +12,8 @@ import click
 from essaygrader.startup import open_installation
 from tests.services import PostgreSQL
 
-NEED_A_DATABASE = ("page_speed", "growth", "live_speed", "fairness", "handing_in", "practice", "marking_crowd")
-NEED_A_DATABASE += ("scan_size",)
+NEED_A_DATABASE = ["page_speed", "growth", "live_speed", "fairness", "handing_in", "practice", "marking_crowd"]
+NEED_A_DATABASE += ["scan_size"]
 PARTS = ("word_speed", "auto_speed", "command_speed", *NEED_A_DATABASE)
 
 

@@ -24,7 +24,7 @@ STORED_AT_ONCE = 250  # Short transactions, so that raters' saves slip in betwee
 def score_class(job: Job) -> None:
     # The snapshot is taken afterwards, so it answers every request that is waiting now.
     same_class = Job.objects.filter(kind=job.kind, prompt=job.prompt_id, method=job.method)
-    with changing(job.exam_id):  # Whoever saw one waiting, and so asked for no other, has committed by now.
+    with changing(job.exam_pk):  # Whoever saw one waiting, and so asked for no other, has committed by now.
         same_class.filter(state__in=[Job.State.QUEUED, Job.State.FAILED]).delete()
     snapshot_at = timezone.now()
     prompt = prompt_of(job)

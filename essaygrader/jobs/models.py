@@ -175,6 +175,12 @@ class Job(models.Model):
         app_label = "autoscore"  # Its table and migrations belong to that app.
         ordering = ["id"]
 
+    @property
+    def exam_pk(self) -> int:
+        """For the kinds that have an exam, which is all but CHECK_LLM."""
+        assert self.exam_id
+        return self.exam_id
+
     def this_attempt(self) -> JobQuerySet:
         """Empty once the job was deleted, or given to another worker because this one fell silent."""
         return Job.objects.running().filter(pk=self.pk, worker=self.worker, started_at=self.started_at)

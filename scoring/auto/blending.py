@@ -30,7 +30,7 @@ def flags_of(measurement: Measurement) -> list[str]:
     if not (reading := measurement.get("llm")):
         return measurement["flags"]
     made = {each.move: each.strength for each in blend_moves(measurement)}
-    is_refuted = {
+    is_refuted: dict[str, bool] = {
         Flag.NO_OPINION: made.get(Move.POSITION) in (Strength.FOUND, Strength.WEAK),
         Flag.EMPTY_FRAME: Strength.FOUND in map(made.get, SUPPORT),
     }

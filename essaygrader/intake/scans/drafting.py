@@ -32,7 +32,7 @@ def draft_texts(job: Job) -> None:
 def _draft_some(undrafted: QuerySet[Cut], turn: Turn) -> None:
     cuts = list(undrafted.select_related("page__stack", "area")[:CUTS_AT_ONCE])
     drafts = [transcribe(answer_image(cut), Layout(cut.area.layout)) for cut in cuts]
-    with changing(turn.job.exam_id):
+    with changing(turn.job.exam_pk):
         for cut, draft in zip(cuts, drafts, strict=True):
             as_it_was = undrafted.filter(pk=cut.pk, page__stack__revision=cut.page.stack.revision)
             as_it_was.update(stored_lines=draft.lines, withheld=draft.withheld or "")

@@ -51,11 +51,11 @@ class Turn:
 def take_turn(job: Job, step: Callable[[QuerySet, Turn], None]) -> None:
     """Take steps while there is time, and leave the rest to a new job at the back of the queue."""
     turn = Turn(job)
-    while not turn.is_over and (left := left_to_do(job.exam_id, job.kind)).exists():
+    while not turn.is_over and (left := left_to_do(job.exam_pk, job.kind)).exists():
         step(left, turn)
-    with changing(job.exam_id):
+    with changing(job.exam_pk):
         if job.finish():
-            request_work(job.exam_id)
+            request_work(job.exam_pk)
 
 
 class StackProgress(NamedTuple):

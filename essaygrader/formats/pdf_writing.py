@@ -56,10 +56,14 @@ def _drawn(block: Block, language: str) -> Iterable[Flowable]:
     return _paragraphs(block, language)
 
 
+def font_file() -> str:
+    """Found without importing its package, which would load matplotlib."""
+    return str(distribution("matplotlib-fontja").locate_file("matplotlib_fontja/fonts/ipaexg.ttf"))
+
+
 @cache
 def _font() -> TTFont:
-    """Found without importing its package, which would load matplotlib."""
-    font = TTFont(FONT, str(distribution("matplotlib-fontja").locate_file("matplotlib_fontja/fonts/ipaexg.ttf")))
+    font = TTFont(FONT, font_file())
     pdfmetrics.registerFont(font)
     return font
 

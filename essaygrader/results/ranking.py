@@ -33,12 +33,17 @@ class Place:
         return any(row.outcome and row.outcome.can_be_referred for row in self.record.rows)
 
     @property
+    def has_decision(self) -> bool:
+        """So the total need not be the mean of the raters'."""
+        return any(row.outcome and row.outcome.decided for row in self.record.rows)
+
+    @property
     def obstacle(self) -> Status | None:
         """Why there is no total."""
         return next((row.status for row, has in zip(self.record.rows, self.points, strict=True) if has is None), None)
 
     def total_by(self, seat: int) -> float | None:
-        """As rater 1, 2 and so on gave it. There is none unless that seat's mark is in for every written essay."""
+        """As rater 1, 2 and so on gave it. There is none unless that seat's mark is in for every marked essay."""
         return _total(_by_seat(row, seat) for row in self.record.rows) if self.total is not None else None
 
     @property
@@ -122,8 +127,8 @@ def _views(row: EssayRow) -> list[float]:
 
 
 def _by_seat(row: EssayRow, seat: int) -> float | None:
-    if row.status is Status.BLANK:
-        return 0
+    if row.outcome and row.outcome.is_settled and not row.outcome.marks:
+        return row.points  # It is blank, or the team agreed on it, which is every rater's word.
     mark = row.outcome and row.outcome.mark(seat)
     return row.outcome.points_by(mark) if row.outcome and mark else None
 

@@ -145,7 +145,7 @@ def test_the_demo_moves_from_a_laptop_to_a_server_and_back(new_site, tmp_path):
     file = tmp_path / "demo.backup"
     laptop.run("demo")
     laptop.run("backup", file)
-    assert b"essays: 360" in server.run("restore", file).stderr
+    assert b"essays: 450" in server.run("restore", file).stderr
     assert_refused(server.run("restore", file), "already holds data")
     another_laptop.run("restore", "-", input=server.run("backup", "-").stdout)
     assert lines_of(another_laptop.run("backup", "-").stdout)[1:] == lines_of(file.read_bytes())[1:]

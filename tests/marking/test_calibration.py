@@ -11,6 +11,7 @@ from essaygrader.marking.ticking import ticks_to_learn
 from essaygrader.results.suggestions import spread_of
 from tests.factories import add_essays, make_user, rate, run_jobs
 from tests.marking.helpers import by_axis, outcome_of, url
+from tests.marking.schemes import BOTH, make_scheme_prompt, tick
 from tests.results.helpers import read_csv, set_machine
 
 SCHEME = {
@@ -136,6 +137,26 @@ def test_it_works_with_key_points(client_of, exam, teacher, team, prompt):
     assert "Anchor essays: Key point 1 △" in client.get(url("teacher:essay", paper)).text
     client.post(url("teacher:anchor", paper), {"unpin": "a"})
     assert paper.anchors.get().axis == "b"
+
+
+def test_a_calibration_paper_leaves_no_raters_total_empty(client_of, exam, teacher, raters, prompt):
+    [paper], [other] = add_essays(prompt, 1), add_essays(make_scheme_prompt(exam), [BOTH])
+    calibration.add_papers(prompt, [paper.pk], teacher)
+    agree(paper, teacher, 3)
+    calibration.open_marking(exam, teacher)
+    for seat, partly in zip(other.assignments.order_by("seat"), (0, 1), strict=True):
+        tick(other, seat.rater, partly, 2)
+    [section] = client_of(teacher).get(url("teacher:ranking", exam)).context["sections"]
+    [(place, _points, by_seat)] = section["rows"]
+    assert (place.total, by_seat, place.has_decision) == (12 + 2.5, ["14", "15"], True)
+
+
+def test_the_grid_shows_a_deduction_that_explains_a_gap(client_of, exam, teacher, raters):
+    [paper] = add_essays(prompt := make_scheme_prompt(exam), [BOTH])
+    calibration.add_papers(prompt, [paper.pk], teacher)
+    tick(paper, raters[0], 2, 2)
+    tick(paper, raters[1], 2, 2, typo=2)
+    assert [row.cells[0][0][2:] for row in grid_of(client_of(teacher), exam).rows] == [(5, "○ ○"), (3, "○ ○ 誤字×2")]
 
 
 def test_only_the_agreed_ticks_teach_the_machine(teacher, team, prompt):

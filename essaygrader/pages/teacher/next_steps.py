@@ -16,7 +16,7 @@ from essaygrader.exams.models import Exam, Prompt, Student
 from essaygrader.intake.scans.sorting import pages_waiting
 from essaygrader.jobs.models import Job
 from essaygrader.marking.models import Assignment, Rater, RaterInvitation
-from essaygrader.marking.outcomes import raters_wanted
+from essaygrader.marking.outcomes import Status, raters_wanted
 from essaygrader.marking.piles import piles_of
 from essaygrader.marking.visible import load_outcomes
 from essaygrader.term.models import Return, load_weeks
@@ -61,6 +61,12 @@ class Standing:
         """People can mark on without the machine, so its failure stands beside the next step, not in its place."""
         prompts = [each.prompt for each in self.prompts if each.counts["failed"] and not self.exam.locked_at]
         return [prompt for prompt in prompts if can_score(prompt, prompt.method)]
+
+    @property
+    def could_calibrate(self) -> bool:
+        exam, counts = self.exam, self.counts
+        has_begun = counts[Status.FINAL] or counts[Status.DISPUTED] or exam.is_calibrating or exam.locked_at
+        return bool(exam.is_marked_twice and self._to_mark and not has_begun)
 
     @property
     def next_step(self) -> Step:

@@ -80,3 +80,14 @@ def test_the_pictures_survive_a_backup(scanned):
     call_command("flush", interactive=False, verbosity=0)
     restore_backup(BytesIO(backup.getvalue()))
     assert (len(before), pictures() == before) == (3, True)
+
+
+def test_the_ranked_list_and_the_lock_warn_of_papers_that_wait(stack, exam, teacher, client_of):
+    def warnings():
+        pages = [client_of(teacher).get(url(name, exam)).text for name in ("teacher:ranking", "teacher:settings")]
+        return ["count as absent" in page for page in pages]
+
+    confirm(stack, CODES[:2])
+    assert warnings() == [True, True]
+    confirm(stack, CODES[2:])
+    assert warnings() == [False, False]

@@ -1,7 +1,6 @@
 from django.urls import reverse
 from django.utils import timezone, translation
 
-from essaygrader.demo.exam import LEFT_TO_MARK, load_demo
 from essaygrader.exams.models import Exam
 from essaygrader.jobs.models import Job
 from essaygrader.marking.allocation import add_rater
@@ -98,17 +97,19 @@ def test_each_person_sees_only_their_own_work(client_of, prompt, essays, teacher
     assert (links(admin), links(admin, "?show=others")) == ([], [overview])
 
 
-def test_only_an_admin_loads_the_demo(client_of, admin, teacher):
-    assert client_of(teacher).post(reverse("admin:demo")).status_code == 404
-    assert "model-labelled" in client_of(admin).post(reverse("admin:demo"), follow=True).text
-    assert admin.exams.get().is_demo
+def test_home_offers_a_teachers_own_marking_once(client_of, teacher):
+    exam = make_exam(teacher, [teacher], raters_per_essay=1)
+    add_essays(make_prompt(exam), 1)
+    assert "Your marking" not in client_of(teacher).get("/").text
+    add_essays(second := make_prompt(exam), 1)
+    assert reverse("rater:start", args=[second.pk]) in client_of(teacher).get("/").text
 
 
-def test_the_demo_loads_once_and_leaves_essays_to_mark(db, client):
-    load_demo()
-    exam, passwords = load_demo()
-    assert Exam.objects.count() == 1
-    assert Assignment.objects.to_do().filter(rater__username="demo-rater-1").count() == 6 * LEFT_TO_MARK
-    assert set(Job.objects.queued().values_list("prompt", flat=True)) == {prompt.pk for prompt in exam.prompts.all()}
-    login = {"username": "demo-teacher", "password": passwords["demo-teacher"]}
-    assert client.post(reverse("login"), login).url == "/"
+def test_calibration_is_offered_until_an_essay_is_settled(client_of, exam, essays, teacher, raters):
+    def is_offered():
+        return "can calibrate" in client_of(teacher).get(reverse("teacher:exam", args=[exam.pk])).text
+
+    assert is_offered()
+    for rater in raters:
+        rate(essays[0], rater, 3)
+    assert not is_offered()

@@ -82,9 +82,9 @@ def test_changing_the_rubric_then_locking_copying_and_deleting(page_of, exam, es
     press(page, "Go back without changing it")
     expect(page.locator("[name=axis-4-name]")).to_have_value("Originality")
     press(page, "Save the rubric")
-    expect(page.get_by_text("1 mark goes back")).to_be_visible()
+    expect(page.get_by_text("rater-1: To be marked again")).to_be_visible()
     assert_accessible(page)
-    press(page, "Change the rubric")
+    press(page, "Go ahead")
     expect(page.get_by_text("The rubric is saved.")).to_be_visible()
 
     page.get_by_role("link", name="Settings").click()

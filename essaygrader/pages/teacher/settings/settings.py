@@ -14,6 +14,7 @@ from django.views.decorators.http import require_http_methods, require_POST
 from essaygrader.accounts.models import User
 from essaygrader.exams.models import Essay, Exam
 from essaygrader.history.models import Event
+from essaygrader.intake.scans.sorting import pages_waiting
 from essaygrader.marking import lifecycle
 from essaygrader.marking.models import Assignment
 from essaygrader.marking.policy import Right, may
@@ -107,7 +108,10 @@ def _loose_ends(exam: Exam, teacher: User) -> list[tuple[str, str]]:
     """What a lock would leave unfinished, each with a link to the list."""
     address = reverse("teacher:final_check", args=[exam.pk])
     checks = [check for check in final_check(exam, teacher, asks_machine=False) if check.items and check.leaves_work]
-    return [(f"{check.label}: {len(check.items)}", f"{address}#{check.key}") for check in checks]
+    found = [(f"{check.label}: {len(check.items)}", f"{address}#{check.key}") for check in checks]
+    if pages_waiting([exam]):
+        found.append((gettext("Some scanned pages are not imported, so their writers count as absent."), address))
+    return found
 
 
 def _page(request: Request, exam: Exam, **shown: Any) -> HttpResponse:

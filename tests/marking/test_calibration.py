@@ -1,13 +1,15 @@
 import pytest
 
 from essaygrader.exams.models import Exam, Prompt
+from essaygrader.jobs.models import Job
 from essaygrader.marking import calibration
 from essaygrader.marking.allocation import add_rater, remove_rater
 from essaygrader.marking.anchors import anchors_for
 from essaygrader.marking.decisions import decide, withdraw_decision
-from essaygrader.marking.models import Assignment
+from essaygrader.marking.models import Assignment, SecondReading
 from essaygrader.marking.outcomes import Status
 from essaygrader.marking.ticking import ticks_to_learn
+from essaygrader.results.agreement.second_reading import set_second_reader
 from essaygrader.results.suggestions import spread_of
 from tests.factories import add_essays, make_user, rate, run_jobs
 from tests.marking.helpers import by_axis, outcome_of, url
@@ -188,3 +190,10 @@ def test_a_rater_who_turns_strict_is_pointed_out(client_of, exam, teacher, team,
     assert charts[2]["told"] == "+0%, +0%, -10%"
     assert charts[2]["drift"].lately == "strict"
     assert "strict" not in [chart["drift"].lately for chart in charts[:2]]
+
+
+def test_the_machine_as_second_reader_passes_over_a_trial_mark(exam, teacher, team, papers):
+    set_second_reader(exam, teacher, machine_reads_second=True)
+    rate(papers[0], team[0], 4)
+    run_jobs()
+    assert (Job.objects.failed().count(), SecondReading.objects.count()) == (0, 0)

@@ -60,9 +60,8 @@ def _decide(prompt: Prompt) -> bool:
     if prompt.exam.machine_reads_second:
         unchecked |= Q(second_reading=None)
     marks = Count("assignments", filter=Q(assignments__scores__isnull=False), distinct=True)
-    ids = list(
-        prompt.essays.filter(unchecked).alias(marks=marks).filter(marks=1).written().values_list("pk", flat=True)
-    )
+    essays = prompt.essays.written().exclude(calibration__is_in_use=True)  # A trial mark counts for nothing.
+    ids = list(essays.filter(unchecked).alias(marks=marks).filter(marks=1).values_list("pk", flat=True))
     if not ids:
         return False
     outcomes = load_trusted_outcomes([prompt], only=ids)

@@ -129,7 +129,7 @@ def essay_reasons(essay: Essay, score: MachineScore | None) -> Reasons:
     if consultation := Consultation.of(prompt, setup):
         reading = consultation.stored({essay.pk: essay.text}).get(essay.pk)
         measurement = reading.added_to(measurement) if reading and measurement else measurement
-        llm = essay_state(consultation, essay.text, reading) if reading or not prompt.exam.locked_at else None
+        llm = essay_state(consultation, essay, reading) if reading or not prompt.exam.locked_at else None
     evidence = source.explain(essay.text, measurement, score.verdicts) if measurement else None
     if evidence and not essay.has_checked_text:
         # In a draft from a scan, a wrong character is likelier the machine's misreading than the student's mistake.

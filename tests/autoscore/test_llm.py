@@ -8,6 +8,7 @@ from essaygrader.autoscore.models import LlmCheck, LlmReading, ScoreSheet
 from essaygrader.autoscore.queueing import request_scoring, request_trial
 from essaygrader.exams.essays import enrol, save_essays
 from essaygrader.exams.models import Exam
+from essaygrader.intake.scans.drafting import proofread
 from essaygrader.jobs.models import Job, Queue
 from essaygrader.marking.models import Assignment
 from essaygrader.marking.trusted import load_trusted_outcomes
@@ -112,6 +113,17 @@ def test_names_and_ids_are_masked_and_quotations_keep_their_place(server, prompt
     assert "さんと同じ考え" in sent and not any(secret in sent for secret in ("山田", "林優", "１２３４"))
     essay = prompt.essays.get(student=students["A1234"])
     assert "<q>世界で広がった</q>" in page(client_of(teacher), "teacher:essay", essay.pk)
+
+
+def test_a_draft_from_a_scan_is_not_sent_until_it_is_proofread(server, essays, prompt, teacher, client_of):
+    draft = essays[0]
+    prompt.essays.filter(pk=draft.pk).update(is_unchecked=True)
+    run_jobs()
+    assert sorted(server.essays) == sorted(essay.text for essay in essays[1:])
+    assert "only once it is proofread" in page(client_of(teacher), "teacher:essay", draft.pk)
+    proofread(draft, "1-unchecked", draft.text, {}, teacher)
+    run_jobs()
+    assert server.essays[5:] == [draft.text]
 
 
 def test_the_essays_page_shows_the_reading_but_not_to_one_who_must_mark_it_blind(server, teacher, admin, client_of):

@@ -72,7 +72,9 @@ class Consultation:
         return digest.hexdigest()
 
     def texts(self) -> dict[int, str]:
-        return dict(self.prompt.essays.for_machine().order_by("pk").values_list("pk", "text"))
+        """No draft from a scan is among them: a name that the machine misread would not be masked."""
+        checked = self.prompt.essays.for_machine().filter(is_unchecked=False)
+        return dict(checked.order_by("pk").values_list("pk", "text"))
 
     def stored(self, texts: Mapping[int, str]) -> dict[int, Stored]:
         """By essay id, the readings and failures that came of exactly these inputs, in one query."""

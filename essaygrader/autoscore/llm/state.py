@@ -14,7 +14,7 @@ from essaygrader.autoscore.labels import COVERAGE, MOVES, STRENGTHS
 from essaygrader.autoscore.llm.readings import Consultation, Stored, checks_of
 from essaygrader.autoscore.models import LlmReading
 from essaygrader.environment import llm_options
-from essaygrader.exams.models import Prompt
+from essaygrader.exams.models import Essay, Prompt
 from essaygrader.exams.rubric import Axis
 from essaygrader.jobs.models import Job, Queue
 from scoring.llm.address import parse
@@ -91,7 +91,9 @@ class EssayState:
     """A draft, which reaches the student only through a person."""
 
 
-def essay_state(consultation: Consultation, text: str, stored: Stored | None) -> EssayState:
+def essay_state(consultation: Consultation, essay: Essay, stored: Stored | None) -> EssayState:
+    if essay.is_unchecked:
+        return EssayState(failure=str(_("It is sent a scanned paper only once it is proofread.")))
     if not (stored and (reading := stored.reading)):
         return EssayState(failure=str(FAILURES[stored.failure]) if stored and stored.failure else "")
     if stored.is_distrusted:
@@ -102,10 +104,12 @@ def essay_state(consultation: Consultation, text: str, stored: Stored | None) ->
         if axis.key in reading["shares"]
     ]
     points = [
-        _shown(point, said, COVERAGE, text)
+        _shown(point, said, COVERAGE, essay.text)
         for point, said in zip(consultation.task.points, reading["points"], strict=True)
     ]
-    points += [_shown(str(MOVES[move]), reading["moves"][move], STRENGTHS, text) for move in consultation.task.moves]
+    points += [
+        _shown(str(MOVES[move]), reading["moves"][move], STRENGTHS, essay.text) for move in consultation.task.moves
+    ]
     return EssayState(is_read=True, scores=tuple(scores), points=tuple(points), comment=reading.get("comment", ""))
 
 

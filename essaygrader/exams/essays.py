@@ -65,7 +65,7 @@ def write_essays(
         for student, text in texts.items():
             old = known.get(student.pk)
             # An empty cell says nothing of a paper that is not transcribed, and so leaves it as it is.
-            if old and (old.text == text or (text is None and not old.is_transcribed)):
+            if old and (old.text == text or not (old.is_transcribed or (text and length_of(text)))):
                 continue
             length = None if text is None else length_of(text)
             essay = Essay(prompt=prompt, student=student, text=text or "", characters=length)

@@ -105,7 +105,8 @@ def obstacle(last: LastImport) -> str:
     marked |= added.intersection(essays.filter(in_use).values_list("pk", flat=True))
     if found := sorted(marked & left.keys()):
         return _("It can no longer be undone, because marking has begun: %(essays)s.") % {"essays": _named(found)}
-    if found := [pk for pk, after in left.items() if now.get(pk, after) != after]:
+    scanned = added.intersection(essays.filter(cuts__isnull=False).values_list("pk", flat=True))
+    if found := [pk for pk, after in left.items() if now.get(pk, after) != after or pk in scanned]:
         return _("It can no longer be undone, because essays were edited since: %(essays)s.") % {
             "essays": _named(found)
         }
@@ -155,7 +156,8 @@ def _restore_essays(last: LastImport, actor: User) -> None:
     # The newest comes first, so each essay is left with the text that it had before the import.
     earlier: dict[Any, Any] = dict(corrections.filter(pk__gt=last.last_event_before).values_list("essay_id", "before"))
     students = Student.objects.filter(exam=last.exam_id).in_bulk()
-    present = set(Essay.objects.filter(prompt__exam=last.exam_id).values_list("prompt", "student"))
+    essays = Essay.objects.filter(prompt__exam=last.exam_id).values_list("prompt", "student", "pk")
+    present = {(prompt_id, student_id): pk for prompt_id, student_id, pk in essays}
     added: dict[int, list[int]] = defaultdict(list)
     texts: dict[int, dict[Student, str | None]] = defaultdict(dict)
     corrected = []
@@ -163,7 +165,7 @@ def _restore_essays(last: LastImport, actor: User) -> None:
         prompt_id, student_id, *_state = before or after
         if not before:
             added[prompt_id].append(pk)
-        elif after and (prompt_id, student_id) in present:
+        elif after and present.get((prompt_id, student_id)) == pk:  # Not a later attempt, or one typed in its place.
             texts[prompt_id][students[student_id]] = earlier[pk]
             corrected.append(pk)
         elif not after and (prompt_id, student_id) not in present and student_id in students:

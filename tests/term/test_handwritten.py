@@ -4,6 +4,8 @@ import pytest
 from django.urls import reverse
 
 from essaygrader.exams.essays import save_essays
+from essaygrader.intake.models import LastImport
+from essaygrader.intake.undo import obstacle
 from essaygrader.term.returning import return_essays
 from tests.handwriting.sheets import shade
 from tests.intake.scans.helpers import answer_area, confirm, draw, scan
@@ -36,3 +38,14 @@ def test_an_answer_that_replaces_a_blank_paper_is_not_shown_with_its_picture(pap
     save_essays(week, {students[0]: ""}, teacher)
     write(week, students[0], "あとから書いた答案。")
     assert [each.cuts.count() for each in papers] == [0, 1]
+
+
+def test_an_import_is_not_undone_from_under_a_scan(course, week, students, upload):
+    upload("学籍番号,第1回\n0011,入力した答案。\n").confirm(tick=True)
+    confirm(draw(scan(course, [shade(240, (400, 300))]), answer_area(week)), ["0011"])
+    assert "edited since" in obstacle(LastImport.objects.get())
+
+
+def test_a_cell_with_only_a_space_does_not_make_an_untranscribed_paper_blank(papers, week, students, upload):
+    upload("学籍番号,第1回\n0011,\u3000\n0013,入力した答案。\n").confirm(tick=True)
+    assert [student.essays.get().characters for student in students[:3]] == [None, None, 7]

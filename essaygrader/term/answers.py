@@ -80,7 +80,7 @@ def load_answers(weeks: Iterable[Week], outcomes: Sequence[Outcome]) -> dict[tup
     among = {"essay__in": [each.essay_id for each in outcomes]} if is_few else {"essay__prompt__in": list(by_prompt)}
     hand_ins = HandIn.objects.filter(**among).order_by("pk").values_list("essay", "at", "receipt")
     latest = {essay_id: (at, receipt) for essay_id, at, receipt in hand_ins}
-    returned = set(Return.objects.filter(**among).values_list("essay", flat=True))
+    returned = set(Return.objects.standing().filter(**among).values_list("essay", flat=True))
     earlier = defaultdict(list)
     for attempt in Attempt.objects.filter(**among):
         earlier[attempt.essay_id].append(attempt)

@@ -12,11 +12,11 @@ from essaygrader.errors import still_there
 from essaygrader.exams.essays import essay_length
 from essaygrader.exams.locking import changing
 from essaygrader.exams.models import Essay, Prompt, Student
-from essaygrader.exams.signals import prompt_changed
+from essaygrader.exams.signals import outdate, prompt_changed
 from essaygrader.marking.outcomes import Status
 from essaygrader.marking.trusted import load_trusted_outcomes
 from essaygrader.term.answers import Answer, load_answers, marking_of
-from essaygrader.term.models import Attempt, HandIn, Return, Week, has_passed, load_weeks
+from essaygrader.term.models import Attempt, HandIn, Week, has_passed, load_weeks
 
 
 class RefusedError(Exception):
@@ -78,9 +78,9 @@ def hand_in(prompt: Prompt, student: Student, text: str, seen_receipt: str) -> N
         if answer and offer is Offer.ATTEMPT:
             essay = begin_attempt(answer, text)
         elif essay:
-            essay.text, essay.characters, essay.revision = text, length, essay.revision + 1
+            essay.text, essay.characters, essay.is_unchecked = text, length, False
+            essay.revision += 1
             essay.save()
-            Return.objects.filter(essay=essay).delete()  # A blank may have been returned.
             essay.cuts.all().delete()  # A scanned paper does not show this text.
         else:
             essay = prompt.essays.create(student=student, text=text, characters=length)
@@ -100,15 +100,14 @@ def begin_attempt(answer: Answer, text: str) -> Essay:
         share=(outcome.points or 0) / (prompt.full_points or 1),
         is_returned=answer.is_returned,
     )
-    if essay.is_model_answer:
-        prompt.model_answers.append(essay.text)
-        prompt.save(update_fields=["model_answers"])
     essay.delete()
     successor = prompt.essays.create(student_id=outcome.student_id, text=text, characters=essay_length(text))
     attempts = [*answer.earlier, attempt]
     for each in attempts:
         each.pk, each.essay = None, successor
     Attempt.objects.bulk_create(attempts)
+    if essay.is_model_answer:
+        outdate([prompt])
     return successor
 
 

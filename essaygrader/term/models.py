@@ -1,6 +1,7 @@
 import secrets
 from collections.abc import Iterable
 from datetime import datetime, timedelta
+from typing import Self
 
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
@@ -123,10 +124,19 @@ class HandIn(models.Model):
     noted_at = models.DateTimeField(default=timezone.now)
 
 
+class ReturnQuerySet(models.QuerySet["Return"]):
+    def standing(self) -> Self:
+        """Returning a blank does not release the marks of an answer that takes its place."""
+        return self.filter(models.Q(was_blank=False) | models.Q(essay__characters=0))
+
+
 class Return(models.Model):
     """Its student may see this essay's marks, whenever they are final."""
 
     essay = models.OneToOneField(Essay, on_delete=models.CASCADE, primary_key=True, related_name="+")
+    was_blank = models.BooleanField(default=False)
+
+    objects = ReturnQuerySet.as_manager()
 
 
 class Attempt(models.Model):

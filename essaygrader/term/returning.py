@@ -13,9 +13,13 @@ def return_essays(prompt: Prompt, shows_key: bool, actor: User) -> int:
     """Those that are settled now, and how many that adds. One that is marked later waits for the next time."""
     with holding(prompt.exam_id) as exam:
         prompt = still_there(exam.prompts.all(), pk=prompt.pk)
-        settled = {outcome.essay_id for outcome in load_outcomes([prompt], actor) if outcome.is_settled}
-        new = settled.difference(Return.objects.filter(essay__prompt=prompt).values_list("essay", flat=True))
-        Return.objects.bulk_create(Return(essay_id=essay_id) for essay_id in new)
+        returned = set(Return.objects.standing().filter(essay__prompt=prompt).values_list("essay", flat=True))
+        new = [
+            Return(essay_id=outcome.essay_id, was_blank=outcome.is_blank)
+            for outcome in load_outcomes([prompt], actor)
+            if outcome.is_settled and outcome.essay_id not in returned
+        ]
+        Return.objects.bulk_create(new, update_conflicts=True, unique_fields=["essay"], update_fields=["was_blank"])
         attempts = Attempt.objects.filter(essay__prompt=prompt, is_returned=False).update(is_returned=True)
         if new or attempts or shows_key != Week.of(prompt).shows_key:
             Week.objects.update_or_create(prompt=prompt, defaults={"shows_key": shows_key})

@@ -8,8 +8,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from essaygrader.exams.authoring import change_prompt
-from essaygrader.exams.essays import use_as_model_answer
+from essaygrader.exams.essays import save_essays, use_as_model_answer
 from essaygrader.exams.models import Prompt
+from essaygrader.intake.models import LastImport
+from essaygrader.intake.undo import undo_import
 from essaygrader.marking.lifecycle import lock_exam
 from essaygrader.operations.restore import restore_backup
 from essaygrader.term.changes import changes_between
@@ -76,6 +78,32 @@ def test_an_essay_that_is_marked_later_waits_and_gets_no_model_answer(marked, st
     assert "5 / 5" in Phone(students[1]).get(marked).text
 
 
+def test_an_essay_that_replaces_a_returned_blank_waits_to_be_returned_itself(week, students, teacher):
+    save_essays(week, {students[0]: "", students[1]: ""}, teacher)
+    assert return_essays(week, False, teacher) == 2
+    save_essays(week, {students[0]: "あとから届いた答案。"}, teacher)
+    write(week, students[1], "あとから書いた答案。")
+
+    def shown():
+        return ["8 / 10" in Phone(student).get(week).text for student in students[:2]]
+
+    for student in students[:2]:
+        mark(week, student, 4)
+    assert shown() == [False, False]
+    assert (return_essays(week, False, teacher), shown()) == (2, [True, True])
+
+
+def test_classmates_never_read_an_essay_that_was_a_model_answer_until_it_was_revised(marked, students, teacher):
+    change_week(marked, teacher, most_attempts=2)
+    mark(marked, students[1], {"a": 2, "b": 2})
+    use_as_model_answer(marked.essays.get(student=students[1]), True, teacher)
+    return_essays(marked, True, teacher)
+    revision = Prompt.objects.get().revision
+    write(marked, students[1], "次の答案。")
+    assert "ほかの学生" not in Phone(students[0]).get(marked).text
+    assert Prompt.objects.get().revision > revision
+
+
 def test_each_attempt_keeps_its_own_marks_and_the_last_or_the_best_counts(marked, students, teacher):
     student = students[0]
     change_week(marked, teacher, most_attempts=2, deadline=in_hours(1))
@@ -107,13 +135,12 @@ def test_an_attempt_keeps_its_share_when_the_rubric_no_longer_fits_it(week, stud
     change_week(week, teacher, most_attempts=2, counted="best")
     write(week, students[0], "最初の答案。")
     mark(week, students[0], 4)
-    use_as_model_answer(week.essays.get(), True, teacher)
     return_essays(week, False, teacher)
     write(week, students[0], "次の答案。")
     with_scheme(week)
     change_prompt(week, teacher, points=20)
     mark(week, students[0], {"a": 0, "b": 2})
-    assert (answer_of(week, students[0]).points, week.model_answers[-1]) == (16, "最初の答案。")
+    assert answer_of(week, students[0]).points == 16
     assert "16 / 20" in Phone(students[0]).get(week).text
 
 
@@ -127,6 +154,15 @@ def test_an_import_asks_whether_another_text_is_a_new_attempt(marked, students, 
     mark(marked, students[0], {"a": 0, "b": 0})
     answer = answer_of(marked, students[0])
     assert ([each.text for each in answer.earlier], answer.points, answer.late_at) == ([TEXT], 3, None)
+
+
+def test_undoing_a_correction_leaves_the_attempt_that_has_followed_it(marked, students, teacher, upload):
+    upload("学籍番号,第1回\n0011,訂正した答案。\n").confirm(tick=True)
+    change_week(marked, teacher, most_attempts=2)
+    return_essays(marked, False, teacher)
+    write(marked, students[0], "書き直した答案。")
+    undo_import(marked.exam, str(LastImport.objects.get().pk), teacher)
+    assert marked.essays.get(student=students[0]).text == "書き直した答案。"
 
 
 def test_a_link_and_what_it_shows_survive_a_restore(marked, students, teacher, transactional_db, settings):

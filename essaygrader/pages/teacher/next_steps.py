@@ -223,7 +223,7 @@ def standings(exams: Sequence[Exam], teacher: User) -> list[Standing]:
 def _count_weeks(prompts: Sequence[Prompt], counts: dict[int, Counter[str]]) -> None:
     weeks = load_weeks(prompts)
     awaited = count_awaited(weeks)
-    returns = Return.objects.filter(essay__prompt__in=prompts)
+    returns = Return.objects.standing().filter(essay__prompt__in=prompts)
     returned = dict(returns.values_list("essay__prompt").annotate(Count("pk")))
     for week in weeks:
         counts[week.pk].update(closed=week.is_closed, by_link=week.takes_hand_ins)

@@ -50,6 +50,7 @@ def final_check(exam: Exam, viewer: User, asks_machine: bool = True) -> list[Che
     seats = Assignment.objects.written().filter(essay__prompt__exam=exam).select_related("rater")
     open_seats = seats.filter(Q(is_held=True) | Q(draft__isnull=False, scores__isnull=False)).order_by("essay", "seat")
     reconsidered = [(seat, by_id[seat.essay_id]) for seat in open_seats if seat.essay_id in by_id]
+    unchecked = [each for each in outcomes if not each.has_checked_text]
 
     def those(*statuses: Status) -> list[Item]:
         return [Item(each) for each in outcomes if each.status in statuses]
@@ -85,8 +86,8 @@ def final_check(exam: Exam, viewer: User, asks_machine: bool = True) -> list[Che
             "untranscribed",
             _("Not transcribed, or not proofread"),
             _("Their marks count. Rules on length and terms wait for a checked text."),
-            [Item(each) for each in outcomes if not each.is_transcribed or each.is_unchecked],
-            leaves_work=False,
+            [Item(each) for each in unchecked],
+            leaves_work=any(penalty.rule for each in unchecked for penalty in each.prompt.scheme.penalties),
         ),
         Check(
             "duplicates",

@@ -157,6 +157,16 @@ def test_the_check_before_locking_finds_each_kind(client, exam, raters, prompt, 
     }
 
 
+def test_locking_warns_of_a_text_that_a_rule_is_waiting_for(client, exam, prompt):
+    def is_warned():
+        return "Not transcribed, or not proofread: 1" in client.get(url("teacher:settings", exam)).text
+
+    add_essays(prompt, [None])
+    assert not is_warned()
+    exam.prompts.update(own_scheme={"penalties": [{"key": "short", "name": "字数不足", "rule": "under"}]})
+    assert is_warned()
+
+
 def test_a_disclosure_has_scores_alone_is_recorded_and_stays_as_issued(client, exam, raters, marked):
     sent = {"student": "ｓ０００３", "with_prompts": "on", "rank_within": "in:志望学科"}
     address = client.post(url("teacher:disclosure", exam), sent).url

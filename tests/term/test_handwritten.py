@@ -49,3 +49,9 @@ def test_an_import_is_not_undone_from_under_a_scan(course, week, students, uploa
 def test_a_cell_with_only_a_space_does_not_make_an_untranscribed_paper_blank(papers, week, students, upload):
     upload("学籍番号,第1回\n0011,\u3000\n0013,入力した答案。\n").confirm(tick=True)
     assert [student.essays.get().characters for student in students[:3]] == [None, None, 7]
+
+
+def test_grades_warn_of_papers_that_wait_and_would_count_as_not_handed_in(course, week, teacher, client_of):
+    scan(course, [shade(240, (400, 300))])
+    for name in ("teacher:gradebook", "teacher:registrar"):
+        assert "count as absent" in client_of(teacher).get(reverse(name, args=[course.pk])).text

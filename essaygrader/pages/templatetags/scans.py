@@ -3,8 +3,9 @@ from uuid import UUID
 
 from django import template
 
-from essaygrader.exams.models import Essay, Prompt
+from essaygrader.exams.models import Essay, Exam, Prompt
 from essaygrader.intake.scans.models import Cut, tokens_by_essay
+from essaygrader.intake.scans.sorting import pages_waiting
 from essaygrader.marking import piles
 from essaygrader.marking.models import Assignment
 
@@ -15,6 +16,12 @@ register = template.Library()
 def pictures_of(prompt: Prompt) -> dict[int, list[UUID]]:
     """For a list of essays, in one query. `parts/pictures.html` shows an essay's."""
     return tokens_by_essay([prompt])
+
+
+@register.inclusion_tag("teacher/results/_scans_waiting.html", takes_context=True)
+def scans_waiting(context: template.RequestContext, exam: Exam) -> dict[str, Any]:
+    """For every page whose totals, ranks or grades leave out the papers that are not yet imported."""
+    return {"request": context.request, "exam": exam, "scanned_pages": pages_waiting([exam])[exam.pk]}
 
 
 @register.inclusion_tag("parts/scan.html")

@@ -82,12 +82,13 @@ def test_the_pictures_survive_a_backup(scanned):
     assert (len(before), pictures() == before) == (3, True)
 
 
-def test_the_ranked_list_and_the_lock_warn_of_papers_that_wait(stack, exam, teacher, client_of):
+def test_totals_ranks_and_the_lock_warn_of_papers_that_wait(stack, exam, teacher, client_of):
     def warnings():
-        pages = [client_of(teacher).get(url(name, exam)).text for name in ("teacher:ranking", "teacher:settings")]
+        names = ("ranking", "cut_off", "gradebook", "disclosure", "settings")
+        pages = [client_of(teacher).get(url(f"teacher:{name}", exam)).text for name in names]
         return ["count as absent" in page for page in pages]
 
     confirm(stack, CODES[:2])
-    assert warnings() == [True, True]
+    assert warnings() == [True] * 5
     confirm(stack, CODES[2:])
-    assert warnings() == [False, False]
+    assert warnings() == [False] * 5

@@ -2,7 +2,6 @@ from django.http import HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
-from essaygrader.intake.scans.sorting import pages_waiting
 from essaygrader.marking.sightings import note_seen
 from essaygrader.pages.lookups import teachers_exam
 from essaygrader.pages.request import Request
@@ -19,5 +18,4 @@ def show(request: Request, exam_id: int) -> HttpResponse:
     slips = [item.outcome for item in far_off if item.outcome]
     note_seen(request.user, slips, machine={outcome.essay_id for outcome in slips})
     listed = [(check, check.items[:MOST_LISTED], len(check.items[MOST_LISTED:])) for check in checks]
-    context = {"exam": exam, "checks": listed, "scanned_pages": pages_waiting([exam])[exam.pk]}
-    return render(request, "teacher/results/final_check.html", context)
+    return render(request, "teacher/results/final_check.html", {"exam": exam, "checks": listed})

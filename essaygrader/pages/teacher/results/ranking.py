@@ -14,7 +14,6 @@ from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from essaygrader.exams.models import Exam
-from essaygrader.intake.scans.sorting import pages_waiting
 from essaygrader.marking import referrals
 from essaygrader.marking.policy import Right, may
 from essaygrader.pages.downloads import download_of
@@ -93,7 +92,6 @@ def ranking(request: Request, exam_id: int) -> HttpResponse:
         "seats": seats.values(),
         "page": page,
         "sections": sections,
-        "scanned_pages": pages_waiting([exam])[exam.pk],
         "teaches": may(request.user, Right.TEACH, exam),
     }
     return render(request, "teacher/results/ranking.html", context)

@@ -111,7 +111,7 @@ def add_ticks(score: MachineScore, prompt: Prompt, presets: Scores) -> None:
         score.scores = completed(prompt, score.scores, presets)
         score.values[TOTAL] = score.scores[TOTAL]
         spread = math.sqrt(sum(ticks[point.key].variance(point) for point in points))
-        score.uncertainties = {**score.uncertainties, TOTAL: round(spread * prompt.full_points / prompt.most_earned, 3)}
+        score.uncertainties = {**score.uncertainties, TOTAL: round(spread * prompt.scaling, 3)}
 
 
 def is_current(stored: Mapping[str, Any], sheet: ScoreSheet, outcome: Outcome) -> bool:

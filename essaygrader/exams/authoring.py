@@ -23,7 +23,7 @@ from scoring import get_method
 @transaction.atomic
 def create_exam(teacher: User, **fields: Any) -> Exam:
     exam = Exam(**fields)
-    if exam.mode == Exam.Mode.WEEKLY:
+    if exam.is_weekly:
         exam.rubric, exam.blind, exam.raters_per_essay = stored(one_axis()), False, 1
     else:
         exam.rubric = stored(four_axes())

@@ -155,6 +155,10 @@ class Prompt(models.Model):
     def label(self) -> str:
         return str(self.exam.words.prompt_number) % {"number": self.number}
 
+    @property
+    def heading(self) -> str:
+        return f"{self.label} {self.title}".strip()
+
     @cached_property
     def scheme(self) -> Scheme:
         return Scheme.read(self.own_scheme)
@@ -203,6 +207,11 @@ class Prompt(models.Model):
     @property
     def full_points(self) -> float:
         return self.most_earned if self.points is None else self.points
+
+    @property
+    def scaling(self) -> float:
+        """What turns the points that its axes earn into the prompt's."""
+        return self.full_points / self.most_earned
 
     @property
     def has_scoring_basis(self) -> bool:

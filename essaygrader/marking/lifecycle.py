@@ -20,7 +20,7 @@ from essaygrader.marking.models import Assignment, Phrase
 def start_exam(teacher: User, **fields: Any) -> Exam:
     """A new exam. A weekly class is marked by its teacher, until they say otherwise."""
     exam = create_exam(teacher, **fields)
-    if exam.mode == Exam.Mode.WEEKLY:
+    if exam.is_weekly:
         add_rater(exam, teacher, teacher)
     return exam
 

@@ -10,8 +10,8 @@ def parts_of(prompt: Prompt, scores: Scores) -> dict[str, float]:
 
     A penalty takes no more than is left, so the parts always add up to the total.
     """
-    factor = prompt.full_points / prompt.most_earned
-    parts = {axis.key: axis.worth(scores[axis.key]) * factor for axis in prompt.axes if axis.is_required}
+    scaling = prompt.scaling
+    parts = {axis.key: axis.worth(scores[axis.key]) * scaling for axis in prompt.axes if axis.is_required}
     for penalty in prompt.scheme.penalties:
         parts[penalty.key] = -min(penalty.cost(scores[penalty.key]), max(0, sum(parts.values())))
     return parts
@@ -32,8 +32,7 @@ def completed(prompt: Prompt, scores: Scores, presets: Scores) -> Scores:
 
 def worths(prompt: Prompt) -> dict[str, list[float]]:
     """By axis key and then by score, what it adds or takes. A screen's running total is their sum, or else 0."""
-    factor = prompt.full_points / prompt.most_earned
-    added = {axis.key: [axis.worth(score) * factor for score in range(axis.high + 1)] for axis in prompt.axes}
+    added = {axis.key: [axis.worth(score) * prompt.scaling for score in range(axis.high + 1)] for axis in prompt.axes}
     return added | {
         each.key: [-min(each.cost(count), prompt.full_points) for count in range(each.most + 1)]
         for each in prompt.scheme.penalties

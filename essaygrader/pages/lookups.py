@@ -20,6 +20,11 @@ def exam_for(request: Request, right: Right, exam_id: int) -> Exam:
     return get_object_or_404(exams_where(request.user, right), pk=exam_id)
 
 
+def _prompt_for(request: Request, prompt_id: int, *rights: Right) -> Prompt:
+    prompts = Prompt.objects.select_related("exam")
+    return get_object_or_404(prompts, pk=prompt_id, exam__in=exams_where(request.user, *rights))
+
+
 def teachers_exam(request: Request, exam_id: int) -> Exam:
     return exam_for(request, Right.TEACH, exam_id)
 
@@ -29,8 +34,7 @@ def teachers_reference(request: Request, reference_id: int) -> Reference:
 
 
 def teachers_prompt(request: Request, prompt_id: int) -> Prompt:
-    prompts = Prompt.objects.select_related("exam")
-    return get_object_or_404(prompts, pk=prompt_id, exam__in=exams_where(request.user, Right.TEACH))
+    return _prompt_for(request, prompt_id, Right.TEACH)
 
 
 def teachers_class(request: Request, exam_id: int) -> Exam:
@@ -60,8 +64,7 @@ def papers_exam(request: Request, exam_id: int) -> Exam:
 
 
 def papers_prompt(request: Request, prompt_id: int) -> Prompt:
-    prompts = Prompt.objects.select_related("exam")
-    return get_object_or_404(prompts, pk=prompt_id, exam__in=exams_where(request.user, Right.HANDLE_PAPERS))
+    return _prompt_for(request, prompt_id, Right.HANDLE_PAPERS)
 
 
 def papers_essay(request: Request, essay_id: int) -> Essay:
@@ -99,8 +102,7 @@ def unhidden_essay(request: Request, essay_id: int) -> Essay:
 
 def raters_prompt(request: Request, prompt_id: int) -> Prompt:
     """A teacher who does not mark is let in too, to be told how to start."""
-    prompts = Prompt.objects.select_related("exam")
-    return get_object_or_404(prompts, pk=prompt_id, exam__in=exams_where(request.user, Right.MARK, Right.TEACH))
+    return _prompt_for(request, prompt_id, Right.MARK, Right.TEACH)
 
 
 def raters_assignment(request: Request, token: UUID) -> Assignment:

@@ -39,11 +39,10 @@ def _lines(outcome: Outcome, shows_key: bool) -> list[Line]:
     penalties = [Line(each.name, f"−{figure(-parts[each.key])}") for each in prompt.scheme.penalties if parts[each.key]]
     if outcome.is_credit:
         return [Line(_("Credit for handing in"), figure(prompt.full_points)), *penalties]
-    scaling = prompt.full_points / prompt.most_earned
     ticks = [
         Line(
             point.description if shows_key else _("Key point %(number)d") % {"number": number},
-            out_of(parts[point.key], point.points * scaling) if point.points else "",
+            out_of(parts[point.key], point.points * prompt.scaling) if point.points else "",
             point.written(means[point.key]),
         )
         for number, point in enumerate(prompt.scheme.key_points, 1)

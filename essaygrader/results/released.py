@@ -159,7 +159,7 @@ def _load(student: Student, **which: int) -> list[tuple[Week, Answer | None, Wee
         deadline = week.revise_until if is_revising else week.deadline
         summary = WeekSummary(
             id=week.pk,
-            heading=f"{week.prompt.label} {week.prompt.title}".strip(),
+            heading=week.prompt.heading,
             offer=offer,
             deadline=deadline,
             is_overdue=has_passed(deadline, now),

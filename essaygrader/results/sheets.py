@@ -82,7 +82,7 @@ def build_sheets(
     texts, key_points = load_texts(rows), load_key_points(prompts)
     confirmed = load_confirmed((row.outcome for row in rows if row.outcome), key_points)
     reasons = dict(Deduction.objects.filter(essay__prompt__in=prompts).values_list("essay", "reason"))
-    headings = {prompt.pk: f"{prompt.label} {prompt.title}".strip() for prompt in prompts}
+    headings = {prompt.pk: prompt.heading for prompt in prompts}
     scans = tokens_by_essay(prompts) if choices.scans else {}
     labels = {coverage: str(label) for coverage, label in COVERAGE.items()}
 

@@ -10,7 +10,6 @@ def working(outcome: Outcome) -> str:
     prompt, parts, means = outcome.prompt, outcome.parts, outcome.means
     if not parts:
         return ""
-    scaling = prompt.full_points / prompt.most_earned
     terms = [
         figure(outcome.earned_on(axis))
         if isinstance(axis, KeyPoint)
@@ -19,7 +18,7 @@ def working(outcome: Outcome) -> str:
         if axis.is_required
     ]
     text = " + ".join(terms)
-    if scaling != 1:
+    if prompt.scaling != 1:
         text = f"({text})" if len(terms) > 1 else text
         text += f" × {figure(prompt.full_points)} ÷ {prompt.most_earned:.10g}"
     taken = [*(-parts[each.key] for each in prompt.scheme.penalties), outcome.deduction]

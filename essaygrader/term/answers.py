@@ -57,8 +57,7 @@ class Answer:
         prompt, given = self.week.prompt, attempt.marking
         outcome = replace(self.outcome, **{name: given[name] for name in _GIVEN}, status=Status.FINAL)
         outcome.marks = [Mark(**mark) for mark in given["marks"]]
-        counted = [outcome.decided] if outcome.decided else [mark.scores for mark in outcome.marks]
-        if not all(is_complete(prompt.axes, scores) for scores in counted):
+        if not all(is_complete(prompt.axes, scores) for scores in outcome.counted):
             return replace(outcome, status=Status.UNMARKED)
         presets = {penalty.key: outcome.presets.get(penalty.key, 0) for penalty in prompt.scheme.penalties}
         if outcome.decided:

@@ -57,7 +57,7 @@ def _file_name(outcome: Outcome, participants: Mapping[str, str] | None) -> str:
 
 def _blocks(outcome: Outcome, feedback: Feedback, shows_key: bool, cuts: list[Cut]) -> Iterator[Block]:
     prompt = outcome.prompt
-    yield Block([Run(f"{prompt.exam}  {prompt.label} {prompt.title}")], size=9)
+    yield Block([Run(f"{prompt.exam}  {prompt.heading}")], size=9)
     yield Block([Run(f"{outcome.code} {outcome.name}")], size=15)
     yield Block([Run(f"{_('Points earned')} {feedback.points}", is_red=True)], size=15)
     yield from _section(_("Question"), [prompt.question])

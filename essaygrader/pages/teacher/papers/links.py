@@ -3,18 +3,18 @@
 import segno
 from django.contrib import messages
 from django.core.paginator import Paginator
-from django.http import Http404, HttpResponse
+from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_GET, require_POST, require_safe
 
 from essaygrader.exams.models import Exam
-from essaygrader.pages.downloads import download_of
+from essaygrader.pages.downloads import table_download
 from essaygrader.pages.lookups import teachers_class, teachers_student
 from essaygrader.pages.request import Request, can_give_links, shareable_url
 from essaygrader.pages.student.entry import let_in
-from essaygrader.results.exports.files import TABLE_TYPES, record_export, table_file
+from essaygrader.results.exports.files import record_export
 from essaygrader.results.exports.tables import Table
 from essaygrader.term.grades import students_of
 from essaygrader.term.links import lend_link, links_of, replace_link
@@ -46,11 +46,9 @@ def slips(request: Request, exam_id: int) -> HttpResponse:
 @require_GET
 def link_table(request: Request, exam_id: int, extension: str) -> HttpResponse:
     exam = teachers_class(request, exam_id)
-    if extension not in TABLE_TYPES:
-        raise Http404
     if not can_give_links():
         return redirect("teacher:links", exam.pk)
-    return download_of(table_file([exam], _("Personal links"), extension, _table(request, exam), request.user))
+    return table_download(request, exam, _("Personal links"), extension, _table(request, exam))
 
 
 @require_POST

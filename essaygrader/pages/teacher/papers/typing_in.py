@@ -10,7 +10,7 @@ from essaygrader.intake.typing_in import ClashError, WhoseError, add_essay, corr
 from essaygrader.pages.lookups import papers_essay, papers_prompt, teachers_essay
 from essaygrader.pages.request import Request
 from essaygrader.pages.teacher.papers.forms import EssayForm
-from essaygrader.pages.teacher.papers.proofreading import onward
+from essaygrader.pages.teacher.papers.texts import onward
 
 
 def add(request: Request, prompt_id: int) -> HttpResponse:

@@ -7,7 +7,6 @@ from django.http import HttpResponse, QueryDict
 from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils.html import format_html
-from django.utils.http import content_disposition_header
 from django.utils.translation import gettext as _
 from django_htmx.http import HttpResponseClientRedirect
 
@@ -27,12 +26,13 @@ from essaygrader.intake.seating import seat_waiting_essays
 from essaygrader.intake.undo import CannotUndoError, figures, obstacle, undo_import
 from essaygrader.marking.policy import Right
 from essaygrader.pages.body_limits import takes_files
+from essaygrader.pages.downloads import download_of
 from essaygrader.pages.lookups import papers_exam, rights_in
 from essaygrader.pages.request import Request
-from essaygrader.pages.teacher.papers.proofreading import onward
 from essaygrader.pages.teacher.papers.scans.uploads import take_as_scans
+from essaygrader.pages.teacher.papers.texts import onward
 from essaygrader.pages.teacher.settings.event_wording import text_change
-from essaygrader.results.exports.files import CONTENT_TYPES
+from essaygrader.results.exports.files import CONTENT_TYPES, ExportedFile
 
 PREVIEWS: dict[str, type[Preview]] = {"essays": EssayPreview, "roster": RosterPreview, "scores": ScorePreview}
 CHANGES_SHOWN = 200
@@ -125,9 +125,8 @@ def undo(request: Request, exam_id: int) -> HttpResponse:
 def template(request: Request, exam_id: int) -> HttpResponse:
     exam = papers_exam(request, exam_id)
     kind = _kind(request, exam)
-    disposition = content_disposition_header(True, f"{kind.label}.xlsx") or ""
     workbook = write_xlsx({str(kind.label): rows_to_fill(exam, kind)})
-    return HttpResponse(workbook, CONTENT_TYPES["xlsx"], headers={"Content-Disposition": disposition})
+    return download_of(ExportedFile(f"{kind.label}.xlsx", CONTENT_TYPES["xlsx"], workbook))
 
 
 def _back_to_start(request: Request, exam: Exam, kind: str) -> HttpResponse:

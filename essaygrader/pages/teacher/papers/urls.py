@@ -1,6 +1,6 @@
 from django.urls import path
 
-from essaygrader.pages.teacher.papers import links, proofreading, typing_in, uploads, weeks
+from essaygrader.pages.teacher.papers import links, texts, typing_in, uploads, weeks
 
 urlpatterns = [
     path("exams/<int:exam_id>/upload/", uploads.start, name="upload"),
@@ -20,5 +20,5 @@ urlpatterns = [
     path("exams/<int:exam_id>/links.<slug:extension>", links.link_table, name="link_table"),
     path("students/<int:student_id>/link/replace/", links.replace, name="replace_link"),
     path("students/<int:student_id>/link/try/", links.try_link, name="try_link"),
-    path("exams/<int:exam_id>/texts/", proofreading.texts, name="texts"),
+    path("exams/<int:exam_id>/texts/", texts.texts, name="texts"),
 ]

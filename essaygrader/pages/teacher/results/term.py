@@ -4,18 +4,17 @@ from typing import Any
 
 from django import forms
 from django.contrib import messages
-from django.http import Http404, HttpResponse
+from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_GET
 
 from essaygrader.exams.models import Exam
-from essaygrader.pages.downloads import download_of
+from essaygrader.pages.downloads import table_download
 from essaygrader.pages.lookups import teachers_class
 from essaygrader.pages.request import Request
 from essaygrader.pages.stale import refuse_if_stale
 from essaygrader.pages.teacher.results.listing import in_group, mean_of, page_of_students
-from essaygrader.results.exports.files import TABLE_TYPES, table_file
 from essaygrader.results.exports.term import term_table
 from essaygrader.term.grades import State, load_term
 from essaygrader.term.models import Course
@@ -71,8 +70,4 @@ def term_gradebook(request: Request, exam: Exam) -> HttpResponse:
 @require_GET
 def download(request: Request, exam_id: int, extension: str) -> HttpResponse:
     exam = teachers_class(request, exam_id)
-    if extension not in TABLE_TYPES:
-        raise Http404
-    return download_of(
-        table_file([exam], str(_("Term grades")), extension, term_table(exam, request.user), request.user)
-    )
+    return table_download(request, exam, str(_("Term grades")), extension, term_table(exam, request.user))

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from django import forms
 from django.core.paginator import Paginator
 from django.db.models import Q, QuerySet
-from django.http import Http404, HttpResponse, QueryDict
+from django.http import HttpResponse, QueryDict
 from django.shortcuts import render
 from django.utils import timezone
 from django.utils.translation import gettext
@@ -18,12 +18,11 @@ from essaygrader.exams.models import Essay, Exam
 from essaygrader.history.models import Action, Event
 from essaygrader.marking.sightings import note_seen
 from essaygrader.marking.visible import load_outcomes, sees_marks_of_deleted_essays
-from essaygrader.pages.downloads import download_of
+from essaygrader.pages.downloads import table_download
 from essaygrader.pages.lookups import teachers_exam
 from essaygrader.pages.request import Request
 from essaygrader.pages.teacher.fields import StudentField
 from essaygrader.pages.teacher.settings.event_wording import Change, changes
-from essaygrader.results.exports.files import table_file
 from essaygrader.results.exports.tables import Table
 
 ABOUT_A_STUDENT = [Action.STUDENT_CHANGED, Action.DISCLOSED]
@@ -80,12 +79,8 @@ def history(request: Request, exam_id: int) -> HttpResponse:
 @require_safe
 def download(request: Request, exam_id: int, extension: str) -> HttpResponse:
     exam = teachers_exam(request, exam_id)
-    if extension not in ("csv", "xlsx"):
-        raise Http404
     events = FilterForm(exam, request.GET).events.order_by("pk")
-    return download_of(
-        table_file([exam], gettext("History"), extension, _table(exam, request.user, events), request.user)
-    )
+    return table_download(request, exam, gettext("History"), extension, _table(exam, request.user, events))
 
 
 def _table(exam: Exam, viewer: User, events: QuerySet[Event]) -> Table:

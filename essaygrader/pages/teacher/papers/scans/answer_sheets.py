@@ -52,7 +52,7 @@ def _usual_choices(exam: Exam) -> dict[str, Any]:
     prompts = list(exam.prompts.values_list("pk", flat=True))
     lengths = [sum(map(str.isalnum, code)) for code in exam.students.values_list("code", flat=True)]
     return {
-        "prompts": prompts[-1:] if exam.mode == Exam.Mode.WEEKLY else prompts,
+        "prompts": prompts[-1:] if exam.is_weekly else prompts,
         "layout": Layout.VERTICAL_GRID if exam.language == "ja" else Layout.RULED,
         "line_length": 20,
         "lines": 20,

@@ -18,8 +18,8 @@ from essaygrader.intake.typing_in import ClashError
 from essaygrader.pages.lookups import papers_essay, papers_prompt
 from essaygrader.pages.request import Request
 from essaygrader.pages.teacher.fields import check_length
-from essaygrader.pages.teacher.papers.proofreading import onward
 from essaygrader.pages.teacher.papers.scans.forms import LineForm, RowsField
+from essaygrader.pages.teacher.papers.texts import onward
 
 WHOLE = Box(0, 0, 0, 0)
 """In place of a line's box: the text is that of the whole picture."""

@@ -14,7 +14,7 @@ from django.utils import timezone
 
 from essaygrader.autoscore.labels import SLIPS
 from essaygrader.autoscore.practice import tries_left
-from essaygrader.exams.models import Student
+from essaygrader.exams.models import Prompt, Student
 from essaygrader.intake.scans.images import answer_jpeg
 from essaygrader.intake.scans.models import Cut
 from essaygrader.marking.models import Deduction
@@ -73,6 +73,7 @@ class MachineReading(NamedTuple):
     hints: list[str]
     slips: list[tuple[str, str]]
     """What is wrong, and the words that it is in."""
+    missing_terms: list[str]
     is_rough: bool
     """It goes by words alone."""
 
@@ -208,5 +209,21 @@ def _reading(week: Week, practice: Practice) -> MachineReading:
     hints = [week.hints[point] for point, coverage in points if coverage != Coverage.COVERED and point in week.hints]
     labelled = [(str(SLIPS[slip]), practice.text[start:end]) for slip, start, end in slips]
     return MachineReading(
-        counts[Coverage.COVERED], counts[Coverage.PARTLY], len(points), list(dict.fromkeys(hints)), labelled, is_rough
+        counts[Coverage.COVERED],
+        counts[Coverage.PARTLY],
+        len(points),
+        list(dict.fromkeys(hints)),
+        labelled,
+        _missing_terms(week.prompt, practice.text),
+        is_rough,
     )
+
+
+def _missing_terms(prompt: Prompt, draft: str) -> list[str]:
+    """Of those that the scheme requires. One that the question does not name is part of the key, and is kept back."""
+    return [
+        term
+        for penalty in prompt.scheme.penalties
+        for term in penalty.missing_terms(draft)
+        if term not in penalty.missing_terms(prompt.question)
+    ]

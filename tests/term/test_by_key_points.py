@@ -7,6 +7,7 @@ from bs4 import BeautifulSoup
 from django.utils import timezone
 
 from essaygrader.autoscore import practice
+from essaygrader.exams.authoring import change_prompt
 from essaygrader.jobs.models import Job, Queue
 from essaygrader.term.grades import load_term
 from essaygrader.term.models import Practice, Week
@@ -60,6 +61,15 @@ def test_a_hint_stays_with_its_key_point_when_that_is_reworded(week, students, t
     run_jobs()
     assert Practice.objects.get().reading["points"][1][0] == "工場が煙を出す。"
     assert "人の活動は？" in phone.get(week).text
+
+
+def test_practice_names_a_missing_term_only_if_the_question_does(week, students, teacher):
+    phone = Phone(students[0])
+    phone.send(week, ONLY_A, practise="")
+    run_jobs()
+    assert "排熱" not in phone.get(week).text
+    change_prompt(week, teacher, question="「排熱」を用いて説明しなさい。")
+    assert 'Required term missing: <span lang="ja">排熱<' in phone.get(week).text
 
 
 def test_the_next_week_is_marked_by_key_points_too(course, week, teacher, client_of):

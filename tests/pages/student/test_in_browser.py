@@ -112,7 +112,7 @@ def test_practice_comes_in_without_disturbing_the_draft(phone, week, teacher):
     expect(phone.get_by_text("機械が下書きを読んでいます")).to_be_visible()
     phone.locator("#text").fill("書き続けている。")
     run_jobs()
-    expect(phone.locator("#practice")).to_contain_text("個が見つかりました")
+    expect(phone.locator("#practice")).to_contain_text("書けているのは")
     expect(phone.locator("#text")).to_have_value("書き続けている。")
     check(phone)
 

@@ -89,6 +89,7 @@ def test_changing_the_rubric_then_locking_copying_and_deleting(page_of, exam, es
 
     page.get_by_role("link", name="Settings").click()
     press(page, "Lock the exam")
+    press(page, "Go ahead")
     expect(page.get_by_role("button", name="Save the settings")).to_be_disabled()
     assert_accessible(page)
     press(page, "Copy the exam")

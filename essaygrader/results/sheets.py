@@ -21,7 +21,7 @@ from essaygrader.results.figures import figure, out_of
 from essaygrader.results.key_points import load_confirmed, load_key_points
 from essaygrader.results.rows import EssayRow, ListedStudent, load_records, load_texts, machine_state
 from essaygrader.results.working import working
-from essaygrader.term.grades import State, Term
+from essaygrader.term.grades import State, Term, term_of
 from essaygrader.term.models import Week
 
 
@@ -75,8 +75,13 @@ class Legend(NamedTuple):
 
 
 def build_sheets(
-    prompts: Sequence[Prompt], students: Sequence[ListedStudent], viewer: User, choices: SheetOptions
+    prompts: Sequence[Prompt],
+    students: Sequence[ListedStudent],
+    viewer: User,
+    choices: SheetOptions,
+    is_term: bool = False,
 ) -> list[FeedbackSheet]:
+    """With `is_term`, the prompts are all the weeks of a class."""
     records = load_records(prompts, viewer, students, machine=choices.machine)
     rows = [row for record in records for row in record.rows]
     texts, key_points = load_texts(rows), load_key_points(prompts)
@@ -109,13 +114,18 @@ def build_sheets(
         return found
 
     full = sum(prompt.full_points for prompt in prompts)
-    return [
+    sheets = [
         FeedbackSheet(record.student, list(map(part, record.rows)), out_of(total := record.total, full), total is None)
         for record in records
     ]
+    if not is_term:
+        return sheets
+    exam, outcomes = prompts[0].exam, [row.outcome for row in rows if row.outcome]
+    printed = exam.students.filter(pk__in=[student.id for student in students])
+    return _with_term_grades(sheets, term_of(exam, prompts, printed, outcomes))
 
 
-def with_term_grades(sheets: Sequence[FeedbackSheet], term: Term) -> list[FeedbackSheet]:
+def _with_term_grades(sheets: Sequence[FeedbackSheet], term: Term) -> list[FeedbackSheet]:
     """A class's sheets of every week, saying what its gradebook says. A missed week then removes no total."""
     grades, found = {grade.student.pk: grade for grade in term.grades}, []
     for sheet in sheets:

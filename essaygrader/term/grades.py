@@ -1,6 +1,6 @@
 """Term grades. Like final scores, they are worked out on every read and never stored."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -11,6 +11,7 @@ from django.utils.translation import gettext_lazy as _
 from essaygrader.accounts.models import User
 from essaygrader.exams.models import Essay, Exam, Prompt, Student
 from essaygrader.exams.ordering import natural
+from essaygrader.marking.outcomes import Outcome
 from essaygrader.marking.sightings import note_seen
 from essaygrader.marking.visible import load_outcomes
 from essaygrader.term.answers import Answer, load_answers
@@ -68,19 +69,20 @@ class Term(NamedTuple):
     grades: list[TermGrade]
 
 
-def load_term(
-    exam: Exam, viewer: User, prompts: Sequence[Prompt] | None = None, student_ids: Collection[int] | None = None
-) -> Term:
-    """These students' grades over these prompts, or all. A mark that the viewer may not see is pending."""
+def load_term(exam: Exam, viewer: User, prompts: Sequence[Prompt] | None = None) -> Term:
+    """Every student's grade over these prompts, or all. A mark that the viewer may not see is pending."""
     prompts = list(exam.prompts.all()) if prompts is None else prompts
-    course, weeks, now = Course.of(exam), load_weeks(prompts), timezone.now()
-    essays = Essay.objects.filter(prompt__in=prompts)
-    only = None if student_ids is None else list(essays.filter(student__in=student_ids).values_list("pk", flat=True))
-    outcomes = load_outcomes(prompts, viewer, only)
+    outcomes = load_outcomes(prompts, viewer)
     note_seen(viewer, outcomes)
+    return term_of(exam, prompts, students_of(exam), outcomes)
+
+
+def term_of(exam: Exam, prompts: Sequence[Prompt], students: Iterable[Student], outcomes: Sequence[Outcome]) -> Term:
+    """For some of the students, whose outcomes are loaded already."""
+    course, weeks, now = Course.of(exam), load_weeks(prompts), timezone.now()
     answers = load_answers(weeks, outcomes)
     excused = set(Excuse.objects.filter(prompt__in=prompts).values_list("prompt", "student"))
-    answered = set(essays.values_list("prompt", flat=True).distinct())
+    answered = set(Essay.objects.filter(prompt__in=prompts).values_list("prompt", flat=True).distinct())
     set_weeks = [week for week in weeks if week.is_set(week.pk in answered, now)]
     facts = [(week, week.pk, week in set_weeks, week.prompt.full_points) for week in weeks]
     largest = sorted((week.prompt.full_points for week in set_weeks), reverse=True)
@@ -94,7 +96,6 @@ def load_term(
         earned, possible = count_weeks(cells, course.best_weeks)
         return TermGrade(student, cells, earned, possible, full * earned / possible if possible else None)
 
-    students = [each for each in students_of(exam) if student_ids is None or each.pk in student_ids]
     return Term(course, weeks, set_weeks, full, list(map(grade_of, students)))
 
 

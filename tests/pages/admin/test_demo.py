@@ -66,3 +66,11 @@ def test_the_demo_loads_once_and_leaves_work_for_raters_and_workers(client):
     draft = transcribe(answer_image(Cut.objects.first()), Layout.VERTICAL_GRID).text
     missed = sum(len(text) for text, is_changed in changes_between(written, draft).before if is_changed)
     assert missed < len(written) / 10
+
+
+def test_the_fullest_home_and_sheets_keep_within_the_limit_on_queries(client_of, admin, django_assert_max_num_queries):
+    exams, _passwords = load_demo(admin)
+    client = client_of(admin)
+    for address in ("/", url("teacher:sheets", exams["practice"]) + "?show=comments&show=machine"):
+        with django_assert_max_num_queries(30):
+            assert client.get(address).status_code == 200

@@ -7,8 +7,7 @@ from django.utils.translation import gettext as _
 from essaygrader.pages.lookups import teachers_exam
 from essaygrader.pages.request import Request
 from essaygrader.results.rows import list_students
-from essaygrader.results.sheets import SheetOptions, build_sheets, legends, with_term_grades
-from essaygrader.term.grades import load_term
+from essaygrader.results.sheets import SheetOptions, build_sheets, legends
 
 ESSAYS_PRINTED_AT_ONCE = 400
 
@@ -30,10 +29,8 @@ def sheets(request: Request, exam_id: int) -> HttpResponse:
     else:
         students = [student for student in students if student.attended]
     page = Paginator(students, max(1, ESSAYS_PRINTED_AT_ONCE // max(1, len(printed)))).get_page(asked.get("page"))
-    built = build_sheets(printed, list(page), request.user, choices) if printed else []
     is_term = exam.is_weekly and len(printed) == len(prompts) > 1
-    if is_term:
-        built = with_term_grades(built, load_term(exam, request.user, prompts, {student.id for student in page}))
+    built = build_sheets(printed, list(page), request.user, choices, is_term=is_term) if printed else []
     context = {
         "exam": exam,
         "prompts": prompts,

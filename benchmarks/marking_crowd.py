@@ -24,7 +24,7 @@ from essaygrader.marking.models import Assignment
 
 RATERS = 30
 ESSAYS = 3_000
-SAVES_EACH = 40
+SAVES_EACH = 20
 CSRF_TOKEN = "x" * 32
 
 

@@ -28,7 +28,7 @@ from essaygrader.marking.drafts import (
     starting_scores,
 )
 from essaygrader.marking.marks import fitting, is_complete
-from essaygrader.marking.models import Assignment, AssignmentQuerySet, Decision
+from essaygrader.marking.models import Assignment, AssignmentQuerySet
 from essaygrader.marking.phrases import MOST_PHRASES, forget_phrase, keep_phrase, phrases_of
 from essaygrader.marking.points import completed, worths
 from essaygrader.marking.policy import Right, may
@@ -113,7 +113,7 @@ def save(request: Request, token: UUID) -> HttpResponse:
         prompt = assignment.essay.prompt
         theirs = piles.pile_around(assignment)
         if following := piles.next_to_mark(theirs):
-            following.essay = still_there(Essay.objects.select_related("student"), pk=following.essay_id)
+            following.essay = still_there(Essay.objects.select_related("student", "decision"), pk=following.essay_id)
             following.essay.prompt = prompt
         answer["next"] = following and _sheet(request, following, theirs)
     return JsonResponse(answer)
@@ -167,7 +167,7 @@ def _sheet(request: Request, assignment: Assignment, theirs: AssignmentQuerySet)
         "suggestion": suggestion,
         "suggested": [(axis, suggested[axis.key]) for axis in prompt.axes if axis.key in suggested],
         "has_outdated_ticks": bool(outdated),
-        "is_decided": Decision.objects.filter(essay=essay, scores__isnull=False).exists(),
+        "is_decided": hasattr(essay, "decision") and essay.decision.scores is not None,
     }
     return {
         "parts": {part: render_to_string(f"rater/_{part}.html", context) for part in ("essay", "anchors", "progress")},

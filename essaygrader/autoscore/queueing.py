@@ -45,10 +45,11 @@ def request_learning(prompt: Prompt) -> None:
 
 
 def _rest(prompt: Prompt) -> timedelta:
+    """With the time that the running scoring will take."""
     done = _scorings(prompt).filter(state=Job.State.DONE).order_by("-pk").values_list("started_at", "finished_at")
     # The quicker of two is not the one that measured the class or loaded a dictionary.
     work = min((end - start for start, end in done[:2] if start and end), default=timedelta())
-    return min(REST_PER_WORK * work, LONGEST_REST)
+    return work + min(REST_PER_WORK * work, LONGEST_REST)
 
 
 def _scorings(prompt: Prompt) -> JobQuerySet:

@@ -47,7 +47,7 @@ def test_marks_that_come_during_a_scoring_share_the_next_after_a_rest(mark, taki
     before = timezone.now()
     for _ in range(3):
         mark()
-    assert before <= Job.objects.queued().get().due_at - rest <= timezone.now()
+    assert before <= Job.objects.queued().get().due_at - rest - timedelta(seconds=taking) <= timezone.now()
 
 
 def test_a_teachers_change_does_not_wait_for_the_rest(mark, prompt):

@@ -1,4 +1,4 @@
-"""The largest scan that the product is meant for, 500 students with 2 pages each at 300 dpi, and a tenth of it.
+"""Scans of 2 pages a student at 300 dpi: a small one, ten times that, and the largest that the product is meant for.
 
 No id is read, and only one page's text: those take the same time for every page.
 """
@@ -37,7 +37,7 @@ from essaygrader.marking.lifecycle import delete_exam
 from essaygrader.operations.backup import save_backup
 from essaygrader.workers.running import run_job
 
-STUDENTS, SIDES = (50, 500), 2
+STUDENTS, SIDES = (10, 100, 500), 2
 DRAFT = [Line("都市の気温が郊外より高くなる現象である。", [4], Box(0, 0, 1400, 70))] * 20
 WIDTH, HEIGHT = 2480, 3508
 GREY_JPEG = "/ColorSpace/DeviceGray/BitsPerComponent 8/Filter/DCTDecode"
@@ -45,7 +45,7 @@ PART_BYTES = 4 * 2**20
 
 
 def measure() -> list[tuple[str, str]]:
-    """The smaller first, since a process knows only the most memory that it has ever had."""
+    """The smallest first, since a process knows only the most memory that it has ever had."""
     return [(f"{size} students: {what}", result) for size in STUDENTS for what, result in _steps(size)]
 
 

@@ -11,14 +11,15 @@ function complain(message) {
 
 // A class's scan is usually larger than this page takes, so the files move to the form for scans.
 function offerAsScans() {
-  const scans = document.getElementById("scan-files");
+  const offer = document.getElementById("as-scans")?.content;
+  const scans = document.getElementById("scan-files") ?? offer?.getElementById("scan-files");
   const mayBeScan = (file) => scans.accept.split(",").some((suffix) => file.name.toLowerCase().endsWith(suffix));
   if (!scans || ![...input.files].every(mayBeScan)) return false;
   const moved = new DataTransfer();
   for (const file of input.files) moved.items.add(file);
   scans.files = moved.files;
   input.value = "";
-  document.getElementById("as-scans").hidden = false;
+  input.form.before(offer);
   scans.form.querySelector("button").focus();
   return true;
 }

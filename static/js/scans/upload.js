@@ -5,7 +5,8 @@ const RETRY_MS = 2000;
 const PASSING = [502, 503, 504];
 const STRAY = /^(\.|Thumbs\.db$|desktop\.ini$)/i;
 
-const form = document.getElementById("scan-upload");
+// The ordinary upload page keeps the form in a template until it is needed.
+const form = (document.getElementById("as-scans")?.content ?? document).getElementById("scan-upload");
 const keys = new WeakMap(); // So that pressing the button again goes on with a file, and does not send it twice.
 let isSending = false;
 

@@ -93,7 +93,8 @@ def test_a_scan_too_large_for_the_ordinary_upload_page_still_leads_here(page_of,
     page = page_of(teacher)
     page.goto(url("teacher:upload", exam))
     page.set_input_files("#files", {"name": "答案.PDF", "mimeType": "application/pdf", "buffer": saved([front(0)])})
-    page.get_by_role("button", name="スキャンをアップロード").click()
+    with page.expect_request("**" + url("teacher:scan_part", exam)):
+        page.get_by_role("button", name="スキャンをアップロード").click()
     expect(page.get_by_text("ページを読み込んでいます")).to_be_visible()
     work()
     assert Stack.objects.get().pages.count() == 1

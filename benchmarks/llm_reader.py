@@ -86,9 +86,9 @@ def main(folders: Sequence[Path], real: bool, prompts: int | None, folder_of_ada
         lines = (folder / "model-readings.jsonl").read_text(encoding="utf-8").splitlines()
         scores = {row["answer_id"]: row["score"] for row in map(json.loads, lines)}
         questions = [
-            replace(question, answers=answers)
+            replace(question, answers=list(answers.values()))  # SAF has used a few ids twice.
             for question in read_folder(folder)
-            if (answers := [answer for answer in question.answers if answer.id in scores])
+            if (answers := {answer.id: answer for answer in question.answers if answer.id in scores})
         ][:prompts]
         click.echo(
             f"{folder.name}: mean QWK of {len(questions)} prompts, {sum(len(q.answers) for q in questions)} answers"

@@ -19,9 +19,9 @@ from scoring.llm.request import Task
 from scoring.types import Coverage, Options, Prompt
 
 SAMPLE_FILE = Path(__file__).with_name("sample.json")
-USELESS, CAPABLE = 0.5, 0.85
+USELESS, CAPABLE = 0.5, 0.95
 """The QWK up to which a model gets no weight, and from which it gets the most. Guessing seldom reaches the first."""
-MOST_WEIGHT = 0.65
+MOST_WEIGHT = 0.85
 LEAST_READ = 2 / 3
 """The share of the sample that a model must get through for its agreement to mean anything."""
 TICKS: dict[str, int] = {Coverage.COVERED: 2, Coverage.PARTLY: 1, Coverage.MISSING: 0, Coverage.WRONG: 0}

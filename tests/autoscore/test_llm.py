@@ -65,7 +65,7 @@ def test_a_new_model_is_checked_once_before_there_is_any_exam(server, admin, cli
     restart()
     restart()
     status = page(client_of(admin), "admin:status")
-    assert status.count("24 / 24") == 2 and "65%" in status and "sensei at 127.0.0.1" in status
+    assert status.count("24 / 24") == 2 and "85%" in status and "sensei at 127.0.0.1" in status
     assert len(server.asked) == 48
 
 

@@ -1,7 +1,7 @@
 """Outcomes with nothing withheld, for workers and for rules that no one watches. Pages cannot import it."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
 from essaygrader.exams.models import Essay, Prompt
 from essaygrader.exams.ordering import natural
@@ -33,7 +33,7 @@ _COLUMNS = (
 )
 
 
-def load_trusted_outcomes(prompts: Iterable[Prompt], only: Sequence[int] | None = None) -> list[Outcome]:
+def load_trusted_outcomes(prompts: Iterable[Prompt], only: Iterable[int] | None = None) -> list[Outcome]:
     """The prompts' essays (or `only` those ids), by prompt and student id, in three queries at most.
 
     The prompts should have their exams loaded.

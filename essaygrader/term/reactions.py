@@ -13,6 +13,7 @@ from essaygrader.errors import still_there
 from essaygrader.exams.essays import essay_event
 from essaygrader.exams.locking import changing
 from essaygrader.exams.models import Prompt
+from essaygrader.exams.rubric import Scores
 from essaygrader.exams.signals import prompt_changed
 from essaygrader.history.models import Action, Event
 from essaygrader.marking.marks import on_record
@@ -71,17 +72,23 @@ def withdraw_credit(prompt: Prompt, actor: User) -> int:
 
 
 def rater_means(term: Term) -> list[RaterMeans]:
-    """Essays are shared out at random, so raters' means can be compared even where each essay has only one."""
-    given: dict[int, dict[int, list[float]]] = defaultdict(lambda: defaultdict(list))
+    """Essays are shared out at random, so raters' means can be compared even where each essay has only one.
+
+    There are none for someone who marks alone.
+    """
+    given: dict[int, dict[int, list[Scores]]] = defaultdict(lambda: defaultdict(list))
     names = {}
     for grade in term.grades:
         for index, week in enumerate(grade.weeks):
             for mark in week.answer.outcome.marks if week.answer else ():
-                given[mark.rater_id][index].append(earned(week.week.prompt, mark.scores))
+                given[mark.rater_id][index].append(mark.scores)
                 names[mark.rater_id] = mark.rater_name
 
     def means_of(rater_id: int) -> RaterMeans:
-        weeks = given[rater_id]
+        weeks = {
+            index: [earned(term.weeks[index].prompt, scores) for scores in marks]
+            for index, marks in given[rater_id].items()
+        }
         possible = sum(len(points) * term.weeks[index].prompt.full_points for index, points in weeks.items())
         return RaterMeans(
             names[rater_id],
@@ -90,4 +97,4 @@ def rater_means(term: Term) -> list[RaterMeans]:
             100 * sum(map(sum, weeks.values())) / possible if possible else None,
         )
 
-    return [means_of(rater_id) for rater_id in sorted(given)]
+    return [means_of(rater_id) for rater_id in sorted(given)] if len(given) > 1 else []

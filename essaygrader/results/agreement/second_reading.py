@@ -15,7 +15,7 @@ from essaygrader.autoscore.scores import MachineScore, load_machine_scores
 from essaygrader.autoscore.signals import prompt_scored
 from essaygrader.exams.authoring import update
 from essaygrader.exams.locking import changing
-from essaygrader.exams.models import Exam, Prompt
+from essaygrader.exams.models import Essay, Exam, Prompt
 from essaygrader.exams.rubric import Axis, Scores
 from essaygrader.history.models import Action, Event
 from essaygrader.marking.allocation import allocate, reallocate
@@ -129,10 +129,12 @@ class Calls(NamedTuple):
 
 def count_calls(prompts: Sequence[Prompt]) -> Calls:
     """Of every essay, whoever asks: how many are where says nothing of any one essay's scores."""
-    outcomes = load_trusted_outcomes(prompts)
+    undecided = Q(second_reading=None, prompt__exam__machine_reads_second=True)
+    not_passed = Essay.objects.filter(Q(second_reading__is_needed=True) | undecided, prompt__in=prompts)
+    outcomes = load_trusted_outcomes(prompts, only=not_passed.values_list("pk", flat=True))
     called = [outcome for outcome in outcomes if outcome.second_needed]
     return Calls(
-        passed=sum(outcome.second_needed is False for outcome in outcomes),
+        passed=SecondReading.objects.filter(essay__prompt__in=prompts, is_needed=False).count(),
         called=len(called),
         to_read=sum(outcome.status is Status.IN_PROGRESS for outcome in called),
         waiting=Counter(outcome.prompt.pk for outcome in outcomes if is_waiting(outcome)),

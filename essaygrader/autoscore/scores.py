@@ -110,7 +110,7 @@ def add_ticks(score: MachineScore, prompt: Prompt, presets: Scores) -> None:
     if is_complete(prompt.axes, score.scores):
         score.scores = completed(prompt, score.scores, presets)
         score.values[TOTAL] = score.scores[TOTAL]
-        spread = math.sqrt(sum(ticks[point.key].variance(point) for point in points))
+        spread = math.sqrt(sum(ticks[point.key].variance(point) for point in points)) if score.chances else 0.0
         score.uncertainties = {**score.uncertainties, TOTAL: round(spread * prompt.scaling, 3)}
 
 

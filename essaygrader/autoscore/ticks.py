@@ -50,19 +50,19 @@ def machine_ticks(
 
 def _tick(point: KeyPoint, verdict: str, by_verdict: Sequence[float]) -> MachineTick:
     """The tick that a person is likeliest to give."""
-    ticks = _ticks_on(point.scale)
     chances: dict[int, float] = {}
-    for tick, chance in zip(ticks.values(), by_verdict, strict=False):
-        chances[tick] = chances.get(tick, 0) + chance
-    # Words alone say "partly" whenever they cannot tell, and a person seldom does.
-    by_words = 0 if verdict == Coverage.PARTLY else ticks[verdict]
-    tick = max(chances, key=chances.__getitem__) if chances else by_words
-    expected = sum(map(mul, chances, chances.values())) if chances else TICK_OF.get(verdict, 0)
+    if by_verdict:
+        for tick, chance in zip(_ticks_on(point.scale), by_verdict, strict=False):
+            chances[tick] = chances.get(tick, 0) + chance
+        tick, expected = max(chances, key=chances.__getitem__), sum(map(mul, chances, chances.values()))
+    else:  # Words alone say "partly" whenever they cannot tell, and a person seldom does.
+        expected = TICK_OF.get(verdict, 0)
+        tick = 0 if verdict == Coverage.PARTLY else int(expected)
     return MachineTick(tick, chances, not tick and verdict == Coverage.WRONG, expected)
 
 
 @cache
-def _ticks_on(scale: range) -> dict[str, int]:
-    """By verdict. Without partial credit, a point partly stated earns nothing."""
-    ticks = {verdict.value: int(TICK_OF.get(verdict, Tick.ABSENT)) for verdict in Coverage}
-    return {verdict: tick if tick in scale else 0 for verdict, tick in ticks.items()}
+def _ticks_on(scale: range) -> list[int]:
+    """For each verdict. Without partial credit, a point partly stated earns nothing."""
+    ticks = [int(TICK_OF.get(verdict, Tick.ABSENT)) for verdict in Coverage]
+    return [tick if tick in scale else 0 for tick in ticks]

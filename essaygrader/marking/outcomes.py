@@ -232,12 +232,12 @@ def apart(prompt: Prompt, *marks: Scores) -> list[Axis]:
 
     def spread(key: str) -> float:
         scores = [each[key] for each in marks]
-        return round(max(scores) - min(scores), 6)
+        return max(scores) - min(scores)
 
     gap, scheme = prompt.exam.dispute_gap, prompt.scheme
     found = [axis for axis in prompt.rubric_axes if spread(axis.key) >= gap]
     is_compared = scheme.key_points or any(spread(each.key) for each in scheme.penalties)
-    if is_compared and spread(TOTAL) >= (scheme.gap or gap):
+    if is_compared and round(spread(TOTAL), 6) >= (scheme.gap or gap):
         found.append(prompt.total_axis)
     return found
 

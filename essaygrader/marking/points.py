@@ -13,7 +13,8 @@ def parts_of(prompt: Prompt, scores: Scores) -> dict[str, float]:
     scaling = prompt.scaling
     parts = {axis.key: axis.worth(scores[axis.key]) * scaling for axis in prompt.axes if axis.is_required}
     for penalty in prompt.scheme.penalties:
-        parts[penalty.key] = -min(penalty.cost(scores[penalty.key]), max(0, sum(parts.values())))
+        cost = penalty.cost(scores[penalty.key])
+        parts[penalty.key] = cost and -min(cost, max(0, sum(parts.values())))
     return parts
 
 

@@ -40,6 +40,7 @@ class Right(StrEnum):  # Every essay of a table is checked, and a plain Enum is 
     READ_FINAL_SCORES = auto()
 
 
+_NEEDING_MARKS = (Status.UNMARKED, Status.IN_PROGRESS)
 _TEACHING = {Right.TEACH, Right.HANDLE_PAPERS, Right.SETTLE_DISPUTES, Right.KNOW_STUDENTS, Right.READ_FINAL_SCORES}
 RIGHTS = {
     ExamRole.OWNER: _TEACHING | {Right.OWN},
@@ -105,27 +106,30 @@ class Viewer:
 
     def may_yet_mark(self, outcome: Outcome) -> bool:
         """They have yet to mark it, or may still be given it. That blinds them, whatever else they are."""
+        if self.user_id not in outcome.awaited and outcome.status not in _NEEDING_MARKS:
+            return False
         exam = outcome.prompt.exam
         if Right.MARK not in self.rights or exam.locked_at or outcome.status is Status.BLANK:
             return False
         marks = outcome.marks or outcome.trial_marks
         if any(mark.rater_id == self.user_id for mark in marks):
             return False
-        if exam.shows_suggestions and not (marks or outcome.decided):
-            return False  # Nothing to hide: here the machine's score is meant to be seen.
-        return self.user_id in outcome.awaited or outcome.status in (Status.UNMARKED, Status.IN_PROGRESS)
+        # Where the machine's score is meant to be seen, there is nothing to hide before the first mark.
+        return bool(marks or outcome.decided) or not exam.shows_suggestions
 
     def sees_student(self, outcome: Outcome) -> bool:
         return Right.KNOW_STUDENTS in self.rights or not outcome.prompt.exam.blind
 
     def sees_marks(self, outcome: Outcome) -> bool:
-        is_final_to_read = Right.READ_FINAL_SCORES in self.rights and outcome.is_settled
-        return (self.sees_comments(outcome) or is_final_to_read) and not self.may_yet_mark(outcome)
+        may_read = self.sees_comments(outcome) or (Right.READ_FINAL_SCORES in self.rights and outcome.is_settled)
+        return may_read and not self.may_yet_mark(outcome)
 
     def sees_comments(self, outcome: Outcome) -> bool:
         """Of the marks that they see."""
+        if Right.TEACH in self.rights:
+            return True
         is_theirs_to_settle = outcome.status is Status.DISPUTED or outcome.decider_id == self.user_id
-        return Right.TEACH in self.rights or (Right.SETTLE_DISPUTES in self.rights and is_theirs_to_settle)
+        return Right.SETTLE_DISPUTES in self.rights and is_theirs_to_settle
 
     def sees_machine_score(self, outcome: Outcome) -> bool:
         return Right.TEACH in self.rights and not self.may_yet_mark(outcome)

@@ -1,6 +1,7 @@
 """The line that a committee draws through a ranked list, and who stands close to it."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, NamedTuple
 
 from essaygrader.accounts.models import User
@@ -23,15 +24,27 @@ class Borderline(NamedTuple):
 
 @dataclass
 class Line:
+    ranking: Ranking
     cut_off: CutOff
     points: float
     """The lowest total that is above the line."""
     above: int
-    borderline: list[Borderline]
 
     @property
     def splits_a_tie(self) -> bool:
         return self.cut_off.by == CutOff.By.RANK and self.above > self.cut_off.value
+
+    @cached_property
+    def borderline(self) -> list[Borderline]:
+        totals, cut_off, points = self.ranking.totals, self.cut_off, self.points
+        by_rank, found = cut_off.by == CutOff.By.RANK, []
+        for index, (place, total) in enumerate(zip(self.ranking.places, totals, strict=False)):
+            needed = _to_be_among(int(cut_off.value), totals, index) if by_rank else points
+            lowest, highest = place.span
+            is_near, hangs = as_printed(abs(total - points)) <= cut_off.margin, lowest < needed <= highest
+            if is_near or hangs or place.awaits_reading:
+                found.append(Borderline(place, total >= points, is_near, hangs))
+        return found
 
 
 def draw(ranking: Ranking, cut_off: CutOff) -> Line | None:
@@ -39,16 +52,8 @@ def draw(ranking: Ranking, cut_off: CutOff) -> Line | None:
     totals, by_rank = ranking.totals, cut_off.by == CutOff.By.RANK
     if not totals:
         return None
-    places = int(cut_off.value)
-    points = totals[min(places, len(totals)) - 1] if by_rank else cut_off.value
-    borderline = []
-    for index, (place, total) in enumerate(zip(ranking.places, totals, strict=False)):
-        needed = _to_be_among(places, totals, index) if by_rank else points
-        lowest, highest = place.span
-        is_near, hangs = as_printed(abs(total - points)) <= cut_off.margin, lowest < needed <= highest
-        if is_near or hangs or place.awaits_reading:
-            borderline.append(Borderline(place, total >= points, is_near, hangs))
-    return Line(cut_off, points, sum(total >= points for total in totals), borderline)
+    points = totals[min(int(cut_off.value), len(totals)) - 1] if by_rank else cut_off.value
+    return Line(ranking, cut_off, points, sum(total >= points for total in totals))
 
 
 def _to_be_among(places: int, totals: list[float], index: int) -> float:

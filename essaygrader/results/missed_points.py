@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from itertools import islice
 from statistics import median
 from typing import NamedTuple
 
@@ -12,7 +13,6 @@ from essaygrader.exams.scheme import Tick, tick_of_mean
 from essaygrader.marking.outcomes import Outcome
 from essaygrader.results.agreement.charts import Bar
 from essaygrader.results.key_points import load_key_points
-from scoring import Coverage
 
 EXAMPLES = 2
 
@@ -47,11 +47,12 @@ def missed_key_points(
         prompt, counted, score = outcome.prompt, outcome.counted, machine.get(outcome.essay_id)
         if counted and prompt.scheme.key_points and not outcome.is_credit:
             # By the median, so that one strict rater of four does not make a good answer an example of a miss.
-            middle = (median(scores[point.key] for scores in counted) for point in prompt.scheme.key_points)
+            middle = [median([scores[point.key] for scores in counted]) for point in prompt.scheme.key_points]
             ticked[prompt].append((outcome, list(map(tick_of_mean, middle))))
         elif score and score.coverage and not score.is_stale:
-            judged[prompt].append((outcome, [TICK_OF.get(Coverage(each), Tick.ABSENT) for each in score.coverage]))
-            provisional |= {prompt} if score.is_provisional else set()
+            judged[prompt].append((outcome, [TICK_OF.get(each, Tick.ABSENT) for each in score.coverage]))
+            if score.is_provisional:
+                provisional.add(prompt)
     texts = load_key_points([prompt for prompt in prompts if prompt not in ticked])
     points = []
     for prompt in prompts:
@@ -59,10 +60,10 @@ def missed_key_points(
         essays = sorted(ticked.get(prompt) or judged[prompt], key=lambda essay: -sum(essay[1]))
         statements = prompt.key_points if is_ticked else texts[prompt.pk]
         for text, *ticks in zip(statements, *(ticks for _outcome, ticks in essays), strict=False) if essays else ():
-            lacking = [
+            lacking = (
                 essay[0] for tick in Tick for essay, given in zip(essays, ticks, strict=True) if given == tick < 2
-            ]
+            )
             counts = len(ticks), ticks.count(Tick.ABSENT), ticks.count(Tick.PARTLY)
             is_provisional = prompt in provisional and not is_ticked
-            points.append(MissedPoint(prompt, text, *counts, is_ticked, is_provisional, lacking[:EXAMPLES]))
+            points.append(MissedPoint(prompt, text, *counts, is_ticked, is_provisional, [*islice(lacking, EXAMPLES)]))
     return sorted(points, key=lambda point: (point.missing / point.n, point.partly / point.n), reverse=True)

@@ -102,7 +102,12 @@ def _section(table: Table, ranking: Ranking, places: list[Place], seats: dict[in
     last_above = ranking.places[line.above - 1] if line and line.above else None
     several = len(table.prompts) > 1
     rows = [
-        (place, [*map(figure, place.points if several else ())], [figure(place.total_by(seat)) for seat in seats])
+        (
+            place,
+            place.record.student,
+            [*map(figure, place.points if several else ())],
+            [figure(place.total_by(seat)) for seat in seats],
+        )
         for place in places
     ]
     tallest = max(band.students for band in bands) or 1

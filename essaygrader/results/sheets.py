@@ -10,7 +10,7 @@ from django.utils.translation import gettext
 from essaygrader.accounts.models import User
 from essaygrader.autoscore.labels import COVERAGE
 from essaygrader.autoscore.ticks import COVERAGE_OF
-from essaygrader.exams.models import Prompt
+from essaygrader.exams.models import Essay, Prompt
 from essaygrader.exams.rubric import Axis
 from essaygrader.exams.scheme import tick_of_mean
 from essaygrader.intake.scans.models import tokens_by_essay
@@ -88,7 +88,7 @@ def build_sheets(
     confirmed = load_confirmed((row.outcome for row in rows if row.outcome), key_points)
     reasons = dict(Deduction.objects.filter(essay__prompt__in=prompts).values_list("essay", "reason"))
     headings = {prompt.pk: prompt.heading for prompt in prompts}
-    scans = tokens_by_essay(prompts) if choices.scans else {}
+    scans = tokens_by_essay(Essay.objects.filter(prompt__in=prompts)) if choices.scans else {}
     labels = {coverage: str(label) for coverage, label in COVERAGE.items()}
 
     def part(row: EssayRow) -> Part:

@@ -9,7 +9,7 @@ from django.db.models import QuerySet
 from essaygrader.accounts.models import User
 from essaygrader.autoscore.inputs import Setup
 from essaygrader.autoscore.llm.readings import with_readings
-from essaygrader.autoscore.reasons import Reasons, essay_reasons, highlight
+from essaygrader.autoscore.reasons import Reasons, highlight
 from essaygrader.autoscore.scores import MachineScore, load_machine_scores
 from essaygrader.autoscore.snapshot import Answer, Snapshot
 from essaygrader.exams.models import Essay, Prompt
@@ -44,10 +44,10 @@ def suggestion_for(rater: User, essay: Essay) -> MachineScore | None:
     return suggestions_for(rater, essay.prompt, [essay]).get(essay.pk)
 
 
-def wrong_character_offers(essay: Essay, suggestion: MachineScore | None) -> dict[str, int]:
+def wrong_character_offers(prompt: Prompt, reasons: Reasons) -> dict[str, int]:
     """The count that the machine would give the deduction for wrong characters, by its key, for a rater to confirm."""
-    penalty = next((each for each in essay.prompt.scheme.penalties if each.counts_wrong_characters), None)
-    if not (penalty and suggestion and (found := essay_reasons(essay, suggestion).wrong_words)):
+    penalty = next((each for each in prompt.scheme.penalties if each.counts_wrong_characters), None)
+    if not (penalty and (found := reasons.wrong_words)):
         return {}
     return {penalty.key: min(len(found), penalty.most)}
 

@@ -51,10 +51,10 @@ def test_nothing_in_an_unchecked_draft_is_called_a_wrong_character(teacher, week
     [essay] = add_essays(make_scheme_prompt(weekly), [MISSPELT])
     run_jobs()
     suggestion = suggestion_for(teacher, essay)
-    assert wrong_character_offers(essay, suggestion) == {"typo": 2}
+    assert wrong_character_offers(essay.prompt, essay_reasons(essay, suggestion)) == {"typo": 2}
     Essay.objects.filter(pk=essay.pk).update(is_unchecked=True)
     essay.refresh_from_db()
-    assert wrong_character_offers(essay, suggestion) == {}
+    assert wrong_character_offers(essay.prompt, essay_reasons(essay, suggestion)) == {}
     assert essay_reasons(essay, suggestion).slips == []
 
 

@@ -1,6 +1,5 @@
 import uuid
 from collections import defaultdict
-from collections.abc import Sequence
 from typing import NamedTuple, Self
 
 from django.db import models
@@ -180,8 +179,8 @@ class Cut(models.Model):
         return [Line(text, doubtful, Box(*box), opens) for text, doubtful, box, opens in self.stored_lines or ()]
 
 
-def tokens_by_essay(prompts: Sequence[Prompt]) -> dict[int, list[uuid.UUID]]:
+def tokens_by_essay(essays: models.QuerySet[Essay]) -> dict[int, list[uuid.UUID]]:
     found = defaultdict(list)
-    for essay_id, token in Cut.objects.filter(essay__prompt__in=prompts).values_list("essay", "token"):
+    for essay_id, token in Cut.objects.filter(essay__in=essays).values_list("essay", "token"):
         found[essay_id].append(token)
     return dict(found)

@@ -13,6 +13,7 @@ from django.urls import reverse
 from django.utils.translation import gettext
 from django.views.decorators.http import require_POST, require_safe
 
+from essaygrader.autoscore.reasons import essay_reasons
 from essaygrader.errors import still_there
 from essaygrader.exams.models import Essay, Exam, Prompt
 from essaygrader.marking import piles
@@ -146,6 +147,7 @@ def _sheet(request: Request, assignment: Assignment, theirs: AssignmentQuerySet)
     """Everything on the screen that belongs to one essay. Asking for it counts as showing the essay."""
     essay, prompt = assignment.essay, assignment.essay.prompt
     suggestion = suggestion_for(request.user, essay)
+    reasons = essay_reasons(essay, suggestion)
     ticks, keys = suggestion.ticks if suggestion else {}, [point.key for point in prompt.scheme.key_points]
     if not prompt.exam.locked_at:
         note_shown(
@@ -165,6 +167,7 @@ def _sheet(request: Request, assignment: Assignment, theirs: AssignmentQuerySet)
         "progress": piles.progress(theirs),
         "anchors": anchors_for(request.user, prompt),
         "suggestion": suggestion,
+        "reasons": reasons,
         "suggested": [(axis, suggested[axis.key]) for axis in prompt.axes if axis.key in suggested],
         "has_outdated_ticks": bool(outdated),
         "is_decided": hasattr(essay, "decision") and essay.decision.scores is not None,
@@ -180,7 +183,7 @@ def _sheet(request: Request, assignment: Assignment, theirs: AssignmentQuerySet)
             "suggested": suggested,
             "unsure": [key for key in keys if key in unsure | outdated],
             "whys": _whys(essay),
-            "offers": wrong_character_offers(essay, suggestion),
+            "offers": wrong_character_offers(prompt, reasons),
             "stored": _stored(assignment),
         },
     }

@@ -4,7 +4,7 @@ from django import template
 from django.utils.translation import gettext
 
 from essaygrader.autoscore.labels import COVERAGE
-from essaygrader.autoscore.reasons import essay_reasons
+from essaygrader.autoscore.reasons import Reasons
 from essaygrader.autoscore.scores import MachineScore
 from essaygrader.autoscore.ticks import COVERAGE_OF
 from essaygrader.exams.models import Essay, Prompt
@@ -65,8 +65,7 @@ def cost(penalty: Penalty) -> str:
 
 
 @register.inclusion_tag("rater/_ticked_essay.html")
-def ticked_essay(essay: Essay, score: MachineScore) -> dict[str, Any]:
-    reasons = essay_reasons(essay, score)
+def ticked_essay(essay: Essay, reasons: Reasons) -> dict[str, Any]:
     return {"reasons": reasons, "pieces": with_sentences(reasons), "language": essay.prompt.exam.language}
 
 

@@ -15,7 +15,12 @@ register = template.Library()
 @register.simple_tag
 def pictures_of(prompt: Prompt) -> dict[int, list[UUID]]:
     """For a list of essays, in one query. `parts/pictures.html` shows an essay's."""
-    return tokens_by_essay([prompt])
+    return tokens_by_essay(prompt.essays.all())
+
+
+@register.simple_tag
+def pictures_of_anchors(prompt: Prompt) -> dict[int, list[UUID]]:
+    return tokens_by_essay(prompt.essays.filter(anchors__isnull=False))
 
 
 @register.inclusion_tag("teacher/results/_scans_waiting.html", takes_context=True)

@@ -9,6 +9,7 @@ from django.shortcuts import render
 
 from essaygrader.autoscore.inputs import machine_axes
 from essaygrader.autoscore.progress import progress_of
+from essaygrader.autoscore.reasons import essay_reasons
 from essaygrader.exams.rubric import Axis
 from essaygrader.exams.scheme import TICKS
 from essaygrader.marking import piles
@@ -95,6 +96,7 @@ def essay_page(request: Request, essay_id: int) -> HttpResponse:
         "row": row,
         "outcome": outcome,
         "score": score,
+        "reasons": essay_reasons(essay, score),
         "is_hidden": outcome.is_hidden,
         "to_mark": piles.pile(request.user, prompt).to_do().exists(),
         "lines": [

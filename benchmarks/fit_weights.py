@@ -10,7 +10,7 @@ import math
 import random
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 from statistics import fmean
@@ -31,7 +31,7 @@ from scoring.types import AXES
 
 CONTENT = [
     *("terms", "echo", "lifted", "reversals", "recall", "letters", "length"),
-    *("coverage", "focus", "restating", "consensus", "centrality"),
+    *("coverage", "focus", "stance", "restating", "consensus", "centrality"),
 ]
 OPINION = [
     *("answers_question", "uptake", "position", "reasons", "example", "counterargument", "conclusion", "argued_answer"),
@@ -108,26 +108,32 @@ def fit(cases: Sequence[Case], axis: str) -> Weights:
         spread=0.3,
         strictness=0,
         on_verdicts=0.0 if is_opinion else {"comprehension": 1.0, "writing": 0.0}.get(axis, 0.8),
+        on_model_answer=0.0,
         uses_class=axis != "writing" and not is_opinion,
     )
     return place(weights, cases, counts, axis)
 
 
 def place(weights: Weights, cases: Sequence[Case], counts: Sequence[float], axis: str) -> Weights:
-    """Choose where on the scale the usual answer lies, and how widely answers spread, for the best mean QWK."""
+    """Choose where the usual answer lies, how widely answers spread, and the judge's part, for the best mean QWK."""
     merits = [estimate(replace(weights, on_verdicts=0), case.room, case.steps).merit for case in cases]
 
-    def agreement(candidate: Weights) -> float:
-        return sum(
-            count * (case.kappa(axis, candidate.shares(merit, case.steps)) or 0)
-            for case, merit, count in zip(cases, merits, counts, strict=True)
-        )
+    def by_likeness(candidate: Weights) -> float:
+        return agreement(candidate.shares(merit, case.steps) for case, merit in zip(cases, merits, strict=True))
+
+    def with_judge(candidate: Weights) -> float:
+        return agreement(estimate(candidate, case.room, case.steps).shares for case in cases)
+
+    def agreement(shares: Iterable[np.ndarray]) -> float:
+        return sum(count * (case.kappa(axis, own) or 0) for case, own, count in zip(cases, shares, counts, strict=True))
 
     for _ in range(3):
-        weights = max((replace(weights, centre=step / 40) for step in range(12, 37)), key=agreement)
-        weights = max((replace(weights, strictness=step / 20) for step in range(11)), key=agreement)
-        weights = max((replace(weights, spread=step / 20) for step in range(3, 9)), key=agreement)
-    return weights
+        weights = max((replace(weights, centre=step / 40) for step in range(12, 37)), key=by_likeness)
+        # Where no folder has a coarse scale, the first stands: the usual answer is on the border of passing.
+        strictnesses = [round(max(0, weights.centre - 0.5), 3), *(step / 20 for step in range(11))]
+        weights = max((replace(weights, strictness=each) for each in strictnesses), key=by_likeness)
+        weights = max((replace(weights, spread=step / 20) for step in range(3, 9)), key=by_likeness)
+    return max((replace(weights, on_model_answer=step / 5) for step in range(6)), key=with_judge)
 
 
 def held_out(cases: Sequence[Case], axis: str) -> Iterator[tuple[Case, Weights]]:

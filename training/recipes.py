@@ -23,6 +23,8 @@ class Recipe(NamedTuple):
 
 RECIPES = {
     "ja-moves": Recipe("ja", "moves", 16, 7e-4, ((*SHORT_POINTS, "ja-opinions"),) * 2),
-    "ja": Recipe("ja", "points", 32, 5e-4, (SCHEMES, (*CLASSES, "ja-key-points"), (*CLASSES, *LONGER)), start="ja-moves"),
+    "ja": Recipe(
+        "ja", "points", 32, 5e-4, (SCHEMES, (*CLASSES, "ja-key-points"), (*CLASSES, *LONGER)), start="ja-moves"
+    ),
     "en": Recipe("en", "points", 16, 1e-3, (("en-mixed",),)),
 }

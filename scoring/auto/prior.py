@@ -25,8 +25,8 @@ EVENING = 0.7
 NEIGHBOURS = 0.7
 OPEN_SHIFT, OPEN_GAIN = 1.2, 0.3
 """Answers to an open question are all less like the model answer, and differ less in how like it they are."""
-ON_VERDICTS = {"key points": 1.0, "model answer": 0.7, "open": 0.45}
-"""How much of a score rests on the judge. A model answer says more than is required, and an open one far more."""
+OPEN_VERDICTS = 0.65
+"""And the judge counts this much less there, since the model answer is only one of many."""
 STRETCH = 1.15
 """The judge hedges, so what it credits is moved this much further from the middle."""
 
@@ -52,6 +52,8 @@ class Weights:
     """How much lower the centre lies on a pass-or-fail scale, where a pass means wholly right."""
     on_verdicts: float
     """How far the axis is about stating the key points, from 0 to 1."""
+    on_model_answer: float
+    """How far a model answer's statements stand for key points. Raters who ask for less than all of it lower this."""
     uses_class: bool
     """Whether an answer is compared with its classmates. Faults of writing mean the same in any class."""
 
@@ -75,6 +77,11 @@ class Weights:
         """Where merit lies on a scale with this many steps from bottom to top."""
         coarseness = max(0, 4 - steps) / 3
         return self.centre - self.strictness * coarseness + self.spread * merit
+
+    def on_judge(self, basis: str) -> float:
+        """How much of a score is what the judge credits."""
+        by_basis = {"key points": 1, "model answer": self.on_model_answer, "open": OPEN_VERDICTS * self.on_model_answer}
+        return self.on_verdicts * by_basis[basis]
 
 
 @dataclass(frozen=True)
@@ -103,7 +110,7 @@ def estimate(weights: Weights, room: Classroom, steps: int) -> Prior:
     prior = _from_likeness(weights, room, steps)
     if not room.is_judged:
         return prior
-    part = weights.on_verdicts * ON_VERDICTS[room.basis]
+    part = weights.on_judge(room.basis)
     shares = part * (0.5 + STRETCH * (room.own_signals["credit"] - 0.5)) + (1 - part) * prior.shares
     merit = prior.merit + (shares - prior.shares) / weights.spread
     return replace(prior, merit=merit, shares=shares, error=prior.error * (1 - part / 3))

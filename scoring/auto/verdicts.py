@@ -1,5 +1,6 @@
 """What an answer does with each key point: by the judge, or else by words alone."""
 
+import math
 from collections.abc import Sequence
 from itertools import islice
 from typing import NamedTuple
@@ -66,11 +67,9 @@ def _judgement(key: Key, by_scheme: dict[int, list[Finding]]) -> Judgement:
         points = [_best_of([own, *islice(first, len(each))]) for own, each in zip(points, key.wordings, strict=True)]
         chances[0] = np.array([point.chances for point in points])
     best = max(chances, key=lambda index: earned(chances[index]).mean())
-    return Judgement(
-        points,
-        {"credit": float(earned(chances[best]).mean()), "wrong": float(chances[best][:, WRONG].mean())},
-        None if key.prompt.key_points else best,
-    )
+    credit, wrong = float(earned(chances[best]).mean()), float(chances[best][:, WRONG].mean())
+    signals = {"credit": credit, "wrong": wrong, "stance": math.log((credit + 0.02) / (wrong + 0.02))}
+    return Judgement(points, signals, None if key.prompt.key_points else best)
 
 
 def _together(parts: Sequence[Finding]) -> Finding:

@@ -71,7 +71,13 @@ class Judge:
     def _compute(self, questions: list[Question]) -> list[np.ndarray]:
         with _loading:
             read = _reader(self.source, self._folder, self._adapter, self._precision)
-        return [np.concatenate([_row(stretches) for stretches in found]) for found in read(questions)]
+        readable = [(_readable(answer), list(map(_readable, statements))) for answer, statements in questions]
+        return [np.concatenate([_row(stretches) for stretches in found]) for found in read(readable)]
+
+
+def _readable(text: str) -> str:
+    """Tokenizers refuse half of a surrogate pair. One character takes its place, so that offsets hold."""
+    return text.encode(errors="replace").decode()
 
 
 def _row(stretches: Sequence[Finding]) -> np.ndarray:

@@ -14,6 +14,10 @@ class Adapter(NamedTuple):
     path: Path
     digest: str
 
+    @classmethod
+    def at(cls, path: Path) -> "Adapter":
+        return cls(path, _digest(path.read_bytes()))
+
 
 def adapter_for(model_folder: Path, task: str) -> Adapter | None:
     """The one trained for the task ("points" or "moves"), else the one for key points, if the model has any."""
@@ -36,8 +40,7 @@ def _adapters() -> dict[str, dict[str, Adapter]]:
     for path in FOLDER.glob("*.safetensors"):
         with safe_open(path, "numpy") as weights:
             facts = weights.metadata()
-        adapter = Adapter(path, _digest(path.read_bytes()))
-        found.setdefault(facts["fits"], {})[facts["task"]] = adapter
+        found.setdefault(facts["fits"], {})[facts["task"]] = Adapter.at(path)
     return found
 
 

@@ -74,6 +74,7 @@ def test_queries_grow_with_neither_essays_nor_prompts_nor_methods(prompt, exam, 
 
     client = client_of(teacher)
     marked_class(prompt)
+    run_methods(prompt, ["lda"])  # Workers are asked about only while a job waits.
     few = list(count())
     essays = marked_class(prompt, RATER_1 * 4, RATER_2 * 4, MACHINE * 4, coverage=["missing"])
     marked_class(make_prompt(exam), coverage=["missing"])

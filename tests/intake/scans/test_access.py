@@ -3,6 +3,7 @@
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
+from django.urls import reverse
 
 from benchmarks.crawl import crawl
 from essaygrader.exams.authoring import add_member
@@ -41,6 +42,8 @@ def test_others_see_a_paper_only_when_it_is_disputed_or_an_anchor(scanned, exam,
     assert [status(client_of(late), essay) for essay in scanned[:2]] == [404, 404]
     pin_anchor(scanned[1], scanned[1].prompt.axes[0], 3, "", teacher)
     assert [status(client_of(late), essay) for essay in scanned[:2]] == [404, 200]
+    screen = client_of(raters[0]).get(reverse("rater:mark", args=[scanned[0].assignments.get(rater=raters[0]).token]))
+    assert str(scanned[1].cuts.first().token) in screen.text
 
 
 def test_an_assistant_is_offered_only_pages_that_they_may_open(scanned, exam, client_of):

@@ -92,4 +92,4 @@ def test_marking_stays_blind_and_can_be_finished(client_of, exam, teacher, rater
     assert {client.get(reverse(view, args=[exam.pk])).status_code for view in PAGES} == {200}
     term.finish()
     assert [each.status for each in term.outcomes() if each.points is None] == []
-    assert standings([Exam.objects.get()], teacher)[0].next_step.url == reverse("teacher:exports", args=[exam.pk])
+    assert standings([Exam.objects.get()], teacher)[0].next_step.url == reverse("teacher:ranking", args=[exam.pk])

@@ -1,3 +1,4 @@
+import shutil
 from contextlib import contextmanager
 from itertools import count
 
@@ -43,9 +44,10 @@ def redis(running_redis):
 def new_site(request, tmp_path_factory):
     """Gives an installation on "sqlite" or "postgresql" that has never been started."""
 
-    def build(database, **environment):
+    def build(database, template="template1", **environment):
         if database == "postgresql":
-            environment["DATABASE_URL"] = request.getfixturevalue("postgresql").create_database(f"site{next(numbers)}")
+            server = request.getfixturevalue("postgresql")
+            environment["DATABASE_URL"] = server.create_database(f"site{next(numbers)}", template)
         site = Site(tmp_path_factory.mktemp("site"), **environment)
         request.addfinalizer(site.close)
         return site
@@ -54,34 +56,51 @@ def new_site(request, tmp_path_factory):
 
 
 @contextmanager
-def looking_into(site, django_db_blocker):
-    """Point this thread's models at the installation's own database."""
-    site.data.mkdir(exist_ok=True)
-    options = "transaction_mode=IMMEDIATE&timeout=60"
-    url = site.environment.get("DATABASE_URL", f"sqlite:///{site.data}/essaygrader.sqlite3?{options}")
+def looking_into(url, django_db_blocker):
+    """Point this thread's models at another database."""
     original = connections["default"]
     with django_db_blocker.unblock():
         connections["default"] = ConnectionHandler({"default": dj_database_url.parse(url)})["default"]
         try:
-            call_command("migrate", verbosity=0)
-            yield site
+            yield
         finally:
             connections["default"].close()
             connections["default"] = original
 
 
+@pytest.fixture(scope="session")
+def migrated_sqlite(tmp_path_factory, django_db_blocker):
+    """A file to copy, since migrating takes seconds."""
+    file = tmp_path_factory.mktemp("migrated") / "essaygrader.sqlite3"
+    with looking_into(f"sqlite:///{file}", django_db_blocker):
+        call_command("migrate", verbosity=0)
+    return file
+
+
+@pytest.fixture(scope="package")
+def migrated_postgresql(running_postgresql, django_db_blocker):
+    """The name of a database to copy."""
+    running_postgresql.start()
+    with looking_into(running_postgresql.create_database("migrated"), django_db_blocker):
+        call_command("migrate", verbosity=0)
+    return "migrated"
+
+
 @pytest.fixture
-def laptop(new_site, django_db_blocker):
+def laptop(new_site, migrated_sqlite, django_db_blocker):
     """SQLite, and the workers inside the server."""
-    with looking_into(new_site("sqlite", ESSAYGRADER_SECRET_KEY=settings.SECRET_KEY), django_db_blocker) as site:
+    site = new_site("sqlite", ESSAYGRADER_SECRET_KEY=settings.SECRET_KEY)
+    site.data.mkdir()
+    file = shutil.copy(migrated_sqlite, site.data)
+    with looking_into(f"sqlite:///{file}?transaction_mode=IMMEDIATE&timeout=60", django_db_blocker):
         yield site
 
 
 @pytest.fixture
-def university(new_site, redis, django_db_blocker):
+def university(new_site, migrated_postgresql, redis, django_db_blocker):
     """PostgreSQL, Redis, and workers of their own."""
-    site = new_site("postgresql", ESSAYGRADER_SECRET_KEY=settings.SECRET_KEY, REDIS_URL=redis.url)
-    with looking_into(site, django_db_blocker):
+    site = new_site("postgresql", migrated_postgresql, ESSAYGRADER_SECRET_KEY=settings.SECRET_KEY, REDIS_URL=redis.url)
+    with looking_into(site.environment["DATABASE_URL"], django_db_blocker):
         yield site
 
 

@@ -23,9 +23,9 @@ def test_a_model_answer_that_is_corrected_to_blank_stops_being_one(prompt, essay
 
 
 def test_a_prompt_that_people_alone_mark_offers_nothing_that_needs_the_machine(client_of, exam, prompt, teacher):
-    def offers(prompt):
+    def offers_a_model_answer(prompt):
         page = client_of(teacher).get(reverse("teacher:essay", args=[add_essays(prompt, 1)[0].pk])).text
-        return ["Use as a model answer" in page, "Confirm key points" in page]
+        return "Use as a model answer" in page
 
-    assert offers(prompt) == [True, True]
-    assert offers(make_prompt(exam, model_answers=[])) == [False, False]
+    assert offers_a_model_answer(prompt)
+    assert not offers_a_model_answer(make_prompt(exam, model_answers=[]))

@@ -4,7 +4,7 @@ import pytest
 from django.test import Client
 from django.utils import translation
 from hypothesis import settings
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
 
 from benchmarks.chat_server import serving
 from essaygrader.accounts.models import Role
@@ -14,6 +14,7 @@ from tests.programs import require_program
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
+expect.set_options(timeout=30_000)  # As long as a click waits. On a busy computer a page can take over the usual 5 s.
 
 
 def pytest_make_parametrize_id(val, argname):

@@ -12,6 +12,7 @@ from essaygrader.exams.models import Exam
 from essaygrader.exams.rubric import Axis, stored
 from essaygrader.marking.models import Assignment
 from tests.factories import PASSWORD, add_essays, make_exam, make_prompt, run_jobs
+from tests.services import wait_until
 
 pytestmark = pytest.mark.browser
 
@@ -306,8 +307,10 @@ def weekly_page(page_of, teacher):
 @pytest.mark.parametrize("name", ["Accept", "Hold"])
 def test_a_double_click_leaves_the_next_essay_alone(weekly_page, name):
     weekly_page.get_by_role("button", name=name).dblclick(delay=300)
+    changed = Assignment.objects.exclude(scores=None, is_held=False)
+    wait_until(changed.exists)
     weekly_page.wait_for_timeout(600)
-    assert Assignment.objects.exclude(scores=None, is_held=False).count() == 1
+    assert changed.count() == 1
 
 
 @pytest.mark.parametrize("words", ["arigatou gozaimasita", "hanasi ga wakaru", "a fair answer"])

@@ -67,6 +67,7 @@ def test_a_draft_survives_a_lost_connection_and_the_deadline(phone, week, teache
     expect(phone.locator("#text")).to_have_value("　都市は暑い。\n")
     phone.get_by_role("button", name="提出する").dblclick()
     expect(phone.locator("#receipt")).to_be_in_viewport()
+    phone.wait_for_load_state()  # The new page's script drops the draft.
     assert (week.essays.get().text, phone.evaluate("localStorage.length")) == ("　都市は暑い。", 0)
 
     phone.locator("#text").fill("締切に間に合わなかった文章。")

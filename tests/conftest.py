@@ -14,7 +14,7 @@ from tests.programs import require_program
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
-expect.set_options(timeout=30_000)  # As long as a click waits. On a busy computer a page can take over the usual 5 s.
+expect.set_options(timeout=60_000)  # On a busy computer a page, or a worker, can take far over the usual 5 s.
 
 
 def pytest_make_parametrize_id(val, argname):

@@ -82,7 +82,6 @@ def row(page, code):
 def test_from_an_empty_installation_to_an_export(new_site, new_page):
     site = new_site("sqlite")
     site.serve(module="essaygrader")
-    expect.set_options(timeout=60_000)
     first_link = site.wait_until(lambda: re.search(r"http://\S+/welcome/\S+", site.log))[0]
     teacher = new_page()
     sign_up(teacher, first_link, "sensei")

@@ -28,7 +28,9 @@ USUAL_UPTAKE = 0.68
 NEAR = {True: 0.76, False: 0.63}
 """An essay's usual cosine with the prompt, with a passage and without one."""
 STRAYED, ELSEWHERE = -0.12, -0.2
-"""How far below that an essay may be off topic, and surely is, if the judge too finds no answer in it."""
+"""How far below that an essay may be off topic, and surely is."""
+LEAST_SHARED = {True: 0.1, False: 0.02}
+"""The share of its words that an essay on the subject has in common with the prompt, with a passage and without."""
 ENOUGH = {"ja": 200, "en": 500}
 """In characters, where the question states no limit."""
 WINDOW = 40
@@ -79,8 +81,9 @@ def opinion_doubts(
     made = {move: each.strength for move, each in argument.moves.items()}
     signposts = {match.lastindex for match in SIGNPOSTS[key.language].finditer(answer.text)}
     is_empty = len(signposts) >= 2 and all(made[move] is not Strength.FOUND for move in SUPPORT)
+    strayed = _strayed(key, answer, argument, _nearness(key, meaning), doubts.get(Flag.OFF_TOPIC, Doubt.NONE))
     doubts |= {
-        Flag.OFF_TOPIC: _strayed(argument, _nearness(key, meaning), doubts.get(Flag.OFF_TOPIC, Doubt.NONE)),
+        Flag.OFF_TOPIC: strayed,
         Flag.NO_OPINION: Doubt(made[Move.POSITION] is Strength.MISSING),
         Flag.EMPTY_FRAME: Doubt(is_empty),
     }
@@ -93,10 +96,12 @@ def _nearness(key: Key, meaning: Meaning) -> float | None:
     return meaning.relevance - NEAR[bool(key.lecture.sentences)]
 
 
-def _strayed(argument: Argument, nearness: float | None, by_words: Doubt) -> Doubt:
-    """The judge and the encoder must agree, since each alone misjudges an essay that comes at the question sideways."""
-    if argument.moves[Move.ANSWERS_QUESTION].strength is Strength.FOUND:
-        return Doubt.NONE
+def _strayed(key: Key, answer: Passage, argument: Argument, nearness: float | None, by_words: Doubt) -> Doubt:
+    """The encoder needs the judge or the words to agree, since each misjudges an essay that comes at it sideways."""
+    answers = argument.moves[Move.ANSWERS_QUESTION].strength is Strength.FOUND
     if nearness is None:
-        return by_words
+        return Doubt.NONE if answers else by_words
+    shared = key.weight(answer.words & (key.question.words | key.lecture.words), 1)
+    if answers and shared >= LEAST_SHARED[bool(key.lecture.sentences)] * key.weight(answer.words, 1):
+        return Doubt.NONE
     return Doubt((nearness < STRAYED) + (nearness < ELSEWHERE))

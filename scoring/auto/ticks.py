@@ -7,10 +7,11 @@ from scoring.auto.regression import fit_leaving_out
 from scoring.auto.verdicts import CREDIT
 
 # How far a teacher may be expected to depart from the judge, as variances of the log odds of earning a point.
-ON_ALL_POINTS, ON_ONE_POINT, IN_READING, IN_WORDING = 1.0, 2.0, 8.0, 1.0
+ON_ALL_POINTS, ON_ONE_POINT, IN_READING, IN_WORDING = 0.3, 1.0, 2.0, 4.0
 DOUBT = 0.02
 """The least chance that any verdict is given, so that enough ticks can overturn even a sure one."""
-LEAST_SPREAD = 0.05
+LEAST_SPREAD = 0.12
+"""Keeps one surprising tick on a sure verdict from moving all the answers that are like it."""
 
 
 def learn_ticks(chances: np.ndarray, ticks: np.ndarray, states: np.ndarray, likeness: np.ndarray) -> np.ndarray:

@@ -17,7 +17,7 @@ from scoring.types import Coverage
 COVERED, PARTLY, MISSING, WRONG = map(VERDICTS.index, Coverage)
 CREDIT = np.array([1, 0.5, 0, 0])
 """What each verdict earns."""
-COSTS = 0.3 * (1 - np.eye(len(CREDIT))) + 0.7 * (CREDIT[:, None] - CREDIT) ** 2
+COSTS = 0.15 * (1 - np.eye(len(CREDIT))) + 0.85 * (CREDIT[:, None] - CREDIT) ** 2
 """Of giving one verdict where another is true: some for any false reason, and more for each point that it moves."""
 NEAREST_MODELS = 4
 """Of many model answers, an answer is judged against the first and this many of those most like it."""

@@ -120,16 +120,17 @@ def test_what_changed_since_the_preview_is_shown_before_it_is_overwritten(exam, 
     assert stored(exam) == {(1, "S0001"): B}
 
 
-def test_a_double_click_creates_a_prompt_once(exam, upload, monkeypatch):
+def test_two_tabs_that_confirm_together_create_a_prompt_once(exam, upload, monkeypatch):
     page, read = upload(CLASS), essay_preview.EssayPreview.read
-    first_click = copy(page)
+    other_tab = copy(page).show(page.client.get(page.url))  # Its form has a ticket of its own.
 
-    def let_the_first_click_finish(*arguments):
+    def let_the_other_tab_finish(*arguments):
         monkeypatch.setattr(essay_preview.EssayPreview, "read", read)
-        first_click.confirm()
+        other_tab.confirm()
+        assert exam.prompts.count() == 1
         return read(*arguments)
 
-    monkeypatch.setattr(essay_preview.EssayPreview, "read", let_the_first_click_finish)
+    monkeypatch.setattr(essay_preview.EssayPreview, "read", let_the_other_tab_finish)
     page.confirm()
     assert exam.prompts.count() == 1
 

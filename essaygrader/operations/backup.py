@@ -73,13 +73,13 @@ def _as_text(value: object) -> str:
     return b64encode(value).decode() if isinstance(value, bytes | memoryview) else str(value)
 
 
-def open_backup(file: IO[bytes]) -> tuple[dict[str, Any], Iterator[Any]]:
+def open_backup(file: IO[bytes]) -> tuple[dict[str, Any], Iterator[str]]:
     """The first line, which is empty for another kind of file, and the other lines as they are read."""
     text = gzip.open(file, "rt", encoding="utf-8", newline="\n")  # noqa: SIM115 (the caller closes the file)
     try:
         first = json.loads(text.readline(LONGEST_HEADER))
         header = {"format": first["format"], "version": first["version"], "migrations": list(first["migrations"])}
-        return header, map(json.loads, text)
+        return header, text
     except UNREADABLE:
         return {}, iter(())
 

@@ -1,5 +1,6 @@
 """Loading a backup into an empty installation."""
 
+import json
 from collections.abc import Iterator
 from itertools import groupby, islice
 from typing import IO, Any
@@ -14,6 +15,8 @@ from essaygrader.operations.migrating import changing_tables, drop_tables, migra
 from essaygrader.operations.tables import Schema, columns, continue_ids_after
 from scoring import InputError
 
+DAMAGED = "The backup is damaged or incomplete. Nothing was changed."
+
 
 def restore_backup(file: IO[bytes]) -> None:
     """All or nothing. An older version's backup goes into that version's tables, which are then upgraded."""
@@ -22,6 +25,7 @@ def restore_backup(file: IO[bytes]) -> None:
     if not header:
         raise InputError("The file is not an essaygrader backup, or it is damaged. Nothing was changed.")
     if header["format"] != FORMAT or any(name not in schema.migrations for name in header["migrations"]):
+        _require_undamaged(lines)
         raise InputError(
             f"The backup is from essaygrader {header['version']}, which is newer than this installation. "
             "Upgrade it, and restore again. Nothing was changed."
@@ -39,13 +43,23 @@ def restore_backup(file: IO[bytes]) -> None:
             migrate([tuple(name.split(".")) for name in header["migrations"]])
             schema = Schema.of_database()
         try:
-            _load(schema, lines)
+            _load(schema, map(json.loads, lines))
         except DataError as error:
+            _require_undamaged(lines)
             raise InputError("The backup holds a value that this database refuses. Nothing was changed.") from error
         except (*UNREADABLE, ValidationError, IntegrityError) as error:
-            raise InputError("The backup is damaged or incomplete. Nothing was changed.") from error
+            raise InputError(DAMAGED) from error
         if is_older:
             migrate()
+
+
+def _require_undamaged(lines: Iterator[str]) -> None:
+    """Damage can pass for another fault, and the checksum that tells them apart is at the file's end."""
+    try:
+        for _line in lines:
+            pass
+    except UNREADABLE as error:
+        raise InputError(DAMAGED) from error
 
 
 def _load(schema: Schema, lines: Iterator[Any]) -> None:

@@ -112,6 +112,7 @@ def damaged_copies(backup):
         yield backup[:place] + bytes([backup[place] ^ 0xFF]) + backup[place + 1 :]
     lines = gzip.decompress(backup).splitlines(keepends=True)
     yield gzip.compress(b"".join(lines[:-1]))
+    yield gzip.compress(b"".join(lines), compresslevel=0).replace(b"0001_initial", b"0001_initiaX", 1)
     for place in chance.sample(range(len(lines)), 4):
         yield gzip.compress(b"".join(lines[:place] + lines[place + 1 :]))
 

@@ -29,6 +29,7 @@ def limit_waits(idle_seconds: int) -> None:
         with connection.cursor() as cursor:
             cursor.execute("SET lock_timeout = %s", [1000 * LOCK_SECONDS])
             cursor.execute("SET idle_in_transaction_session_timeout = %s", [1000 * idle_seconds])
+            cursor.execute("SET jit = off")  # Compiling a query of many joins takes far longer than running it.
 
     if connection.vendor == "postgresql":
         connection_created.connect(set_limits, weak=False)

@@ -76,6 +76,7 @@ class PostgreSQL(Service):
         setup = [initdb, "-D", ".", "-U", "postgres", "-A", "trust", "-E", "UTF8", "--no-locale", "--no-sync"]
         subprocess.run(setup, cwd=self.folder, user=self.user, check=True, capture_output=True)
         self.command = [postgres, "-D", ".", "-h", "127.0.0.1", "-p", str(self.port), "-k", ""]
+        self.command += ["-c", "jit=off"]  # As the server and workers set it for themselves.
         self.command += [] if is_durable else ["-c", "fsync=off"]
 
     def url(self, database="postgres"):

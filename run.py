@@ -214,8 +214,9 @@ def check(pytest_arguments: list[str]) -> int:
     if pytest_arguments:
         checks.append(["-m", "pytest", *pytest_arguments])
     else:
-        pytest = ["-m", "pytest", "--numprocesses", "2", "--dist", "loadfile"]
-        checks += [pytest, [*pytest, "--database", "postgresql", "-m", "not models"]]
+        # Reordering would leave the files with one long test to the end, and a core idle.
+        pytest = ["-m", "pytest", "--numprocesses", "2", "--dist", "loadfile", "--no-loadscope-reorder"]
+        checks += [pytest, [*pytest, "--database", "postgresql", "-m", "not models and not browser"]]
     return next((status for each in checks if (status := subprocess.call([PYTHON, *each], cwd=ROOT))), 0)
 
 

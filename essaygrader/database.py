@@ -3,11 +3,13 @@
 import errno
 import shutil
 import sqlite3
-from contextlib import closing
+import threading
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager
 from typing import Any
 
 from django.conf import settings
-from django.db import connection
+from django.db import connection, transaction
 from django.db.backends.base.base import BaseDatabaseWrapper
 from django.db.backends.signals import connection_created
 from psycopg2 import errors as postgresql
@@ -17,6 +19,23 @@ from essaygrader.privacy import causes
 LOCK_SECONDS = 5
 LEAST_FREE_BYTES = 2**20
 LOW_BYTES = 500 * 2**20
+TURN_SECONDS = 1
+
+_turn = threading.RLock()
+
+
+@contextmanager
+def writing() -> Iterator[None]:
+    """A transaction that starts the moment that this process's last one ends.
+
+    SQLite waits for its lock by sleeping, up to 100 ms at a time, so in a crowd it stands idle while everyone sleeps.
+    The queue is only a courtesy: whoever tires of it waits for the database itself.
+    """
+    with ExitStack() as stack:
+        if connection.vendor == "sqlite" and not connection.in_atomic_block and _turn.acquire(timeout=TURN_SECONDS):
+            stack.callback(_turn.release)
+        with transaction.atomic():
+            yield
 
 
 def limit_waits(idle_seconds: int) -> None:

@@ -3,8 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from django.db import transaction
-
+from essaygrader.database import writing
 from essaygrader.errors import still_there
 from essaygrader.exams.models import Exam
 
@@ -26,7 +25,7 @@ def holding(exam_id: int) -> Iterator[Exam]:
 
     Holding the exam's row makes PostgreSQL take one writer at a time, as SQLite does.
     """
-    with transaction.atomic():
+    with writing():
         yield still_there(Exam.objects.select_for_update(no_key=True), pk=exam_id)
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from enum import StrEnum
 from typing import Any, NamedTuple
+from uuid import UUID
 
 from django.utils import timezone
 
@@ -64,7 +65,7 @@ def note_shown(*showings: Showing) -> None:
         seat.offered = {key: tick for key, tick in offered.items() if tick is not None}
         changed += [seat] * (before != (seat.opened_at, seat.assisted, seat.offered))
     fields = ["opened_at", "assisted", "offered"]
-    if len(changed) == 1:  # After every mark, where building the statement for many would cost more than running it.
+    if len(changed) == 1:  # For one essay, building the statement for many would cost more than running it.
         Assignment.objects.filter(pk=changed[0].pk).update(**{name: getattr(changed[0], name) for name in fields})
     else:
         Assignment.objects.bulk_update(changed, fields)
@@ -79,8 +80,13 @@ def starting_scores(seat: Assignment) -> Scores:
     )
 
 
-def save_work(assignment: Assignment, save: Save, beside_suggestion: bool = False) -> Assignment:
-    """Store a draft, hold or confirm it, and give the assignment as it then is."""
+def save_work(
+    assignment: Assignment, save: Save, beside_suggestion: bool = False, opens: UUID | None = None
+) -> Assignment:
+    """Store a draft, hold or confirm it, and give the assignment as it then is.
+
+    `opens` is the token of the seat that its rater is shown next, which then needs no commit of its own.
+    """
     with changing(assignment.essay.prompt.exam_id) as exam:
         fresh = Assignment.objects.select_related("essay__prompt", "essay__student", "rater")
         assignment = still_there(fresh, token=assignment.token)
@@ -105,4 +111,6 @@ def save_work(assignment: Assignment, save: Save, beside_suggestion: bool = Fals
             assignment.is_held |= save.intent is Intent.HOLD
             assignment.revision += 1
             assignment.save(update_fields=["draft", "is_held", "revision"])
+        if opens:
+            Assignment.objects.filter(token=opens, opened_at=None).update(opened_at=timezone.now())
     return assignment

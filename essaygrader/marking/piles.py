@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 from uuid import UUID
 
-from django.db.models import Count, Exists, F, OuterRef, Q
+from django.db.models import Count, F, OrderBy, Q
 
 from essaygrader.accounts.models import User
 from essaygrader.exams.models import Essay, Exam, Prompt
@@ -14,6 +14,7 @@ from essaygrader.marking.policy import assignments_of
 from essaygrader.marking.visible import load_outcomes
 
 LATEST_FIRST = F("opened_at").desc(nulls_last=True)
+_ANCHORS_FIRST = OrderBy(Q(essay__in=Anchor.objects.values("essay")), descending=True)
 _COUNTS = {"total": Count("pk"), "left": Count("pk", filter=TO_DO), "held": Count("pk", filter=Q(is_held=True))}
 
 
@@ -110,18 +111,23 @@ def pile(user: User, prompt: Prompt) -> AssignmentQuerySet:
 
 def pile_around(seat: Assignment) -> AssignmentQuerySet:
     """The same, for a seat that its rater has just been let into. Asking the policy again would slow every save."""
-    return Assignment.objects.written().filter(rater=seat.rater_id, essay__in=seat.essay.prompt.essays.all())
+    essays = Essay.objects.filter(prompt=seat.essay.prompt_id)
+    return Assignment.objects.written().filter(rater=seat.rater_id, essay__in=essays)
 
 
 def progress(assignments: AssignmentQuerySet) -> Tally:
     return Tally(**assignments.aggregate(**_COUNTS))
 
 
-def next_to_mark(assignments: AssignmentQuerySet) -> Assignment | None:
-    """What was left open, then anchors, which stay hidden until marked, then the rest in the rater's own order."""
-    waiting = assignments.to_do().filter(is_held=False)
-    is_anchor = Exists(Anchor.objects.filter(essay=OuterRef("essay")))
-    return waiting.order_by(LATEST_FIRST, is_anchor.desc(), "token").first()
+def next_to_mark(assignments: AssignmentQuerySet, after: Assignment | None = None) -> UUID | None:
+    """The token of that seat.
+
+    What was left open comes first, then anchors, which stay hidden until marked, then the rater's own order.
+    """
+    waiting = assignments.filter(TO_DO, is_held=False)
+    if after:
+        waiting = waiting.exclude(pk=after.pk)
+    return waiting.order_by(LATEST_FIRST, _ANCHORS_FIRST, "token").values_list("token", flat=True).first()
 
 
 def opened_before(assignments: AssignmentQuerySet, current: Assignment) -> UUID | None:

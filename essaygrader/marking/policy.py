@@ -52,16 +52,19 @@ RIGHTS = {
 }
 
 
-def _exams_by_role(user: User, roles: Collection[ExamRole] = tuple(ExamRole)) -> dict[ExamRole, Q]:
-    """For each of these roles that the account can have, the exams in which it does. An admin is every owner."""
+def _exams_by_role(user: User, roles: Collection[ExamRole] = tuple(ExamRole), exam: str = "pk") -> dict[ExamRole, Q]:
+    """For each of these roles that the account can have, the exams in which it does. An admin is every owner.
+
+    `exam` is the path to the exam from the rows that will be filtered.
+    """
     if not user.is_active:
         return {}
 
     def as_member(role: Member.Role) -> Q:
-        return Q(pk__in=Member.objects.filter(user=user, role=role).values("exam"))
+        return Q((f"{exam}__in", Member.objects.filter(user=user, role=role).values("exam")))
 
     def with_duty(**duty: bool) -> Q:
-        return Q(pk__in=Rater.objects.filter(user=user, **duty).values("exam"))
+        return Q((f"{exam}__in", Rater.objects.filter(user=user, **duty).values("exam")))
 
     # Building a subquery costs more than running it, so only those that are asked for are built.
     found = {
@@ -76,10 +79,14 @@ def _exams_by_role(user: User, roles: Collection[ExamRole] = tuple(ExamRole)) ->
     return {role: exams() for role, exams in found.items() if role in roles}
 
 
+def _granting(user: User, rights: Collection[Right], exam: str = "pk") -> Q:
+    by_role = _exams_by_role(user, [role for role in ExamRole if RIGHTS[role].intersection(rights)], exam)
+    return reduce(or_, by_role.values()) if by_role else Q(pk__in=[])
+
+
 def exams_where(user: User, *rights: Right) -> QuerySet[Exam]:
     """The exams in which the user has any of these rights."""
-    granting = _exams_by_role(user, [role for role in ExamRole if RIGHTS[role].intersection(rights)]).values()
-    return Exam.objects.filter(reduce(or_, granting)) if granting else Exam.objects.none()
+    return Exam.objects.filter(_granting(user, rights))
 
 
 def may(user: User, right: Right, exam: Exam) -> bool:
@@ -93,8 +100,7 @@ def may_see_suggestions(user: User, exam: Exam) -> bool:
 
 def assignments_of(user: User) -> AssignmentQuerySet:
     """The seats that a rater may open. A blank essay needs no marking."""
-    exams = exams_where(user, Right.MARK)
-    return Assignment.objects.written().filter(rater=user, essay__prompt__exam__in=exams)
+    return Assignment.objects.written().filter(_granting(user, [Right.MARK], "essay__prompt__exam"), rater=user)
 
 
 @dataclass(frozen=True)

@@ -110,6 +110,12 @@ def raters_assignment(request: Request, token: UUID) -> Assignment:
     return get_object_or_404(theirs, token=token)
 
 
+def raters_seat(request: Request, token: UUID) -> Assignment:
+    """With only what says where it is. A save reads the rest once it holds the exam."""
+    theirs = assignments_of(request.user).select_related("essay__prompt")
+    return get_object_or_404(theirs.only("token", "rater", "scores", "essay__prompt__exam"), token=token)
+
+
 def third_readers_essay(request: Request, token: UUID) -> Essay:
     """By the token of one of its seats, as its id would give away the order of the students."""
     essays = Essay.objects.filter(prompt__exam__in=exams_where(request.user, Right.SETTLE_DISPUTES))

@@ -14,7 +14,6 @@ from django.utils.translation import gettext
 from django.views.decorators.http import require_POST, require_safe
 
 from essaygrader.autoscore.reasons import essay_reasons
-from essaygrader.errors import still_there
 from essaygrader.exams.models import Essay, Exam, Prompt
 from essaygrader.marking import piles
 from essaygrader.marking.anchors import anchors_for
@@ -35,7 +34,7 @@ from essaygrader.marking.points import completed, worths
 from essaygrader.marking.policy import Right, may
 from essaygrader.marking.red_pen import MAX_REMARK_CHARACTERS, MOST_REMARKS
 from essaygrader.marking.ticking import ticked_on_earlier_text
-from essaygrader.pages.lookups import raters_assignment, raters_prompt
+from essaygrader.pages.lookups import raters_assignment, raters_prompt, raters_seat
 from essaygrader.pages.rater.forms import PhraseForm, SaveForm
 from essaygrader.pages.request import Request
 from essaygrader.results.suggestions import suggestion_for, wrong_character_offers
@@ -45,7 +44,7 @@ from essaygrader.results.suggestions import suggestion_for, wrong_character_offe
 def start(request: Request, prompt_id: int) -> HttpResponse:
     prompt = raters_prompt(request, prompt_id)
     following = None if prompt.exam.locked_at else piles.next_to_mark(piles.pile(request.user, prompt))
-    return redirect("rater:mark", following.token) if following else redirect("rater:pile", prompt.pk)
+    return redirect("rater:mark", following) if following else redirect("rater:pile", prompt.pk)
 
 
 @require_safe
@@ -72,7 +71,8 @@ def pile(request: Request, prompt_id: int) -> HttpResponse:
 def mark(request: Request, token: UUID) -> HttpResponse:
     assignment = raters_assignment(request, token)
     prompt = assignment.essay.prompt
-    sheet = _sheet(request, assignment, piles.pile_around(assignment))
+    theirs = piles.pile_around(assignment)
+    sheet = _sheet(request, assignment, theirs, previous=piles.opened_before(theirs, assignment))
     if request.get_preferred_type(["text/html", "application/json"]) == "application/json":
         return JsonResponse({"next": sheet})
     context = {
@@ -96,28 +96,35 @@ def save(request: Request, token: UUID) -> HttpResponse:
     if request.POST.get("rater", str(request.user.pk)) != str(request.user.pk):
         # Someone else has logged in on this browser. A 404 would make the screen give up its unsaved work.
         return HttpResponse(status=403)
-    assignment = raters_assignment(request, token)
+    seat = raters_seat(request, token)
     form = SaveForm(request.POST)
     if not form.is_valid():
         return JsonResponse({"errors": form.errors}, status=400)
-    changes_mark = form.save.intent is Intent.CONFIRM and assignment.scores is not None
+    work, theirs = form.save, piles.pile_around(seat)
+    changes_mark, moves_on = work.intent is Intent.CONFIRM and seat.scores is not None, work.intent is not Intent.DRAFT
+    beside_suggestion = changes_mark and bool(suggestion_for(request.user, raters_assignment(request, token).essay))
+    # It is chosen before the exam is held, because the other raters wait for whatever is done meanwhile.
+    chosen = piles.next_to_mark(theirs, after=seat) if moves_on else None
     try:
-        assignment = save_work(
-            assignment, form.save, changes_mark and suggestion_for(request.user, assignment.essay) is not None
-        )
+        assignment = save_work(seat, work, beside_suggestion, opens=chosen)
     except OutdatedScreenError:
         return JsonResponse({"problem": "outdated"}, status=409)
     except SavedElsewhereError as error:
         return JsonResponse({"problem": "elsewhere", "stored": _stored(error.assignment)}, status=409)
     answer: dict[str, Any] = {"stored": _stored(assignment)}
-    if form.save.intent is not Intent.DRAFT:
+    if moves_on:
         prompt = assignment.essay.prompt
-        theirs = piles.pile_around(assignment)
-        if following := piles.next_to_mark(theirs):
-            following.essay = still_there(Essay.objects.select_related("student", "decision"), pk=following.essay_id)
-            following.essay.prompt = prompt
-        answer["next"] = following and _sheet(request, following, theirs)
+        # The essays may have been shared out afresh while this save waited for its turn.
+        following = _to_show(chosen, prompt) or _to_show(piles.next_to_mark(theirs), prompt)
+        answer["next"] = following and _sheet(request, following, theirs, previous=token)
     return JsonResponse(answer)
+
+
+def _to_show(token: UUID | None, prompt: Prompt) -> Assignment | None:
+    for seat in Assignment.objects.filter(token=token).select_related("essay__student", "essay__decision"):
+        seat.essay.prompt = prompt
+        return seat
+    return None
 
 
 @require_POST
@@ -143,7 +150,7 @@ def _phrases(request: Request, exam: Exam) -> dict[str, Any]:
     }
 
 
-def _sheet(request: Request, assignment: Assignment, theirs: AssignmentQuerySet) -> dict[str, Any]:
+def _sheet(request: Request, assignment: Assignment, theirs: AssignmentQuerySet, previous: UUID | None) -> dict[str, Any]:
     """Everything on the screen that belongs to one essay. Asking for it counts as showing the essay."""
     essay, prompt = assignment.essay, assignment.essay.prompt
     suggestion = suggestion_for(request.user, essay)
@@ -157,7 +164,6 @@ def _sheet(request: Request, assignment: Assignment, theirs: AssignmentQuerySet)
     # In an essay that has come back, the key points that are new to it stand out too.
     unsure = {key for key in unticked if assignment.essay_revision or (ticks and ticks[key].is_unsure)}
     outdated = ticked_on_earlier_text(assignment)
-    previous = piles.opened_before(theirs, assignment)
     suggested = fitting(prompt.rubric_axes, suggestion.scores) if suggestion else {}
     context = {
         "assignment": assignment,

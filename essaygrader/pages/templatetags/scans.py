@@ -34,8 +34,6 @@ def scan_of(essay: Essay, assignment: Assignment | None = None) -> dict[str, Any
     """The essay as it was written, if it was scanned. With a rater's assignment, their next one is loaded ahead."""
     tokens = list(essay.cuts.values_list("token", flat=True))
     ahead = []
-    if tokens and assignment:
-        others = piles.pile_around(assignment).exclude(pk=assignment.pk)
-        if following := piles.next_to_mark(others):
-            ahead = list(Cut.objects.filter(essay=following.essay_id).values_list("token", flat=True))
+    if tokens and assignment and (following := piles.next_to_mark(piles.pile_around(assignment), after=assignment)):
+        ahead = list(Cut.objects.filter(essay__assignments__token=following).values_list("token", flat=True))
     return {"tokens": tokens, "ahead": ahead, "has_text": bool(essay.characters)}

@@ -1,17 +1,21 @@
-"""How the database waits, fails and forgets."""
+"""How the database waits, is read in bulk, fails and forgets."""
 
 import errno
+import json
 import shutil
 import sqlite3
 import threading
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager
+from functools import cache
 from typing import Any
 
 from django.conf import settings
 from django.db import connection, transaction
 from django.db.backends.base.base import BaseDatabaseWrapper
 from django.db.backends.signals import connection_created
+from django.db.models import TextField
+from django.db.models.functions import Cast
 from psycopg2 import errors as postgresql
 
 from essaygrader.privacy import causes
@@ -38,6 +42,16 @@ def writing() -> Iterator[None]:
             yield
 
 
+def as_text(json_column: str) -> Cast:
+    """For a column in which thousands of rows have a few values. `json_reader` then parses each of those once."""
+    return Cast(json_column, TextField())
+
+
+def json_reader() -> Callable[[str], Any]:
+    """Equal texts give one and the same object, so nothing may change what it gives."""
+    return cache(json.loads)
+
+
 def limit_waits(idle_seconds: int) -> None:
     """Have PostgreSQL refuse this process a long wait for a lock, and free its locks if it falls silent.
 
@@ -53,6 +67,13 @@ def limit_waits(idle_seconds: int) -> None:
     if connection.vendor == "postgresql":
         connection_created.connect(set_limits, weak=False)
         connection.close()
+
+
+def lift_variable_limit(connection: BaseDatabaseWrapper, **kwargs: Any) -> None:
+    """Django 5.2 assumes that SQLite takes 999 values in a statement, and so splits an exam's seats into hundreds."""
+    if connection.vendor == "sqlite":
+        limit = connection.connection.getlimit(sqlite3.SQLITE_LIMIT_VARIABLE_NUMBER)
+        connection.features.max_query_params = limit  # type: ignore[misc]
 
 
 def is_busy(error: BaseException | None) -> bool:

@@ -35,6 +35,6 @@ def release_notes(exam: Exam, wanted: Mapping[tuple[UUID, int], bool], actor: Us
             changed.append(seat)
             after = before | {"feedback": seat.feedback}
             events.append(essay_event(seat.essay, actor, Action.NOTE_RELEASED, before, after))
-        Assignment.objects.bulk_update(changed, ["feedback", "revision"])
+        Assignment.objects.bulk_update(changed, ["feedback", "revision"], batch_size=200)
         Event.objects.bulk_create(events)
     return outdated

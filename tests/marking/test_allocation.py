@@ -1,10 +1,12 @@
 from collections import Counter
 
 import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
 from essaygrader.history.models import Action, Event
-from essaygrader.marking.allocation import add_rater, reallocate, reassign, remove_rater
+from essaygrader.marking.allocation import add_rater, allocate, reallocate, reassign, remove_rater
 from essaygrader.marking.decisions import decide, withdraw_decision
 from essaygrader.marking.lifecycle import change_settings
 from essaygrader.marking.models import Assignment
@@ -87,3 +89,13 @@ def test_marking_to_do(exam, prompt, essays, raters, teacher, django_assert_num_
     assert (newer.exam, newer.left, newer.settles_disputes) == (other, 2, False)
     assert [(pile.prompt, pile.done, pile.total, pile.held) for pile in older.piles] == [(prompt, 1, 6, 1)]
     assert older.disputes == 1
+
+
+def test_many_seats_are_made_in_one_statement(exam):
+    prompt = make_prompt(exam)
+    add_essays(prompt, ["答案の本文である。"] * 100)
+    Assignment.objects.all().delete()
+    with CaptureQueriesContext(connection) as queries:
+        allocate(prompt)
+    assert Assignment.objects.count() == 200
+    assert sum(query["sql"].startswith('INSERT INTO "marking_assignment"') for query in queries) == 1

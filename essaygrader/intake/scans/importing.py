@@ -90,7 +90,7 @@ def _attach(stack: Stack, claims: Mapping[Student, Claim], actor: User) -> None:
         for page in claim.paper.pages:
             page.paper = claim.paper.pages[0].pk
             pages.append(page)
-    Page.objects.bulk_update(pages, ["paper"])
+    Page.objects.bulk_update(pages, ["paper"], batch_size=200)
 
 
 def _detach(essay: Essay, actor: User, keeps_checked_text: bool) -> None:

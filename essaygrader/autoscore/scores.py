@@ -2,14 +2,14 @@
 
 import math
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any
 
 from django.db.models import F
 
 from essaygrader.autoscore.inputs import resources
 from essaygrader.autoscore.models import ScoreSheet
-from essaygrader.autoscore.ticks import MachineTick, machine_ticks
+from essaygrader.autoscore.ticks import MachineTick, coverage_of, likeliest_tick, machine_ticks
 from essaygrader.exams.models import Prompt
 from essaygrader.exams.rubric import Axis, Scores
 from essaygrader.exams.scheme import TOTAL
@@ -26,6 +26,7 @@ class MachineScore:
     scores: Mapping[str, int]
     values: Mapping[str, float]
     uncertainties: Mapping[str, float]
+    """On the rubric's axes. `likely_errors` has the total's too."""
     essay_revision: int
     is_provisional: bool = False
     similarity: float | None = None
@@ -38,8 +39,24 @@ class MachineScore:
     is_from_draft: bool = False
     """The text was the machine's own reading of a scan, which no one had checked."""
     is_stale: bool = False
-    ticks: Mapping[str, MachineTick] = field(default_factory=dict)
-    """By key, where the prompt is marked by key points."""
+    ticked_from: tuple[Prompt, Sequence[str]] | None = None
+    """Where its verdicts were made ticks: the prompt, and the verdicts as they were."""
+
+    @property
+    def ticks(self) -> Mapping[str, MachineTick]:
+        """By key, with how sure it is of each. It is worked out when asked for, as few pages do."""
+        if not self.ticked_from:
+            return {}
+        prompt, verdicts = self.ticked_from
+        return machine_ticks(prompt.scheme.key_points, verdicts, self.chances)
+
+    @property
+    def likely_errors(self) -> Mapping[str, float]:
+        if not self.ticked_from or TOTAL not in self.scores:
+            return self.uncertainties
+        prompt, ticks = self.ticked_from[0], self.ticks
+        spread = math.sqrt(sum(ticks[point.key].variance(point) for point in prompt.scheme.key_points))
+        return {**self.uncertainties, TOTAL: round(spread * prompt.scaling, 3)}
 
     @property
     def is_settled(self) -> bool:
@@ -102,16 +119,18 @@ def read_sheets(sheets: Iterable[ScoreSheet], outcomes: Sequence[Outcome]) -> di
 
 def add_ticks(score: MachineScore, prompt: Prompt, presets: Scores) -> None:
     """Its ticks and their total are worked out on each read, so a key point's new value needs no scoring."""
-    points = prompt.scheme.key_points
-    ticks = score.ticks = machine_ticks(points, score.coverage, score.chances)
-    given = {key: each.tick for key, each in ticks.items()}
-    score.scores, score.values = {**score.scores, **given}, {**score.values, **given}
-    score.coverage = [each.coverage for each in ticks.values()]  # So that its reasons say what its ticks do.
-    if is_complete(prompt.axes, score.scores):
-        score.scores = completed(prompt, score.scores, presets)
-        score.values[TOTAL] = score.scores[TOTAL]
-        spread = math.sqrt(sum(ticks[point.key].variance(point) for point in points)) if score.chances else 0.0
-        score.uncertainties = {**score.uncertainties, TOTAL: round(spread * prompt.scaling, 3)}
+    points, verdicts = prompt.scheme.key_points, score.coverage
+    if len(verdicts) != len(points):  # They are not on these key points.
+        score.coverage = []
+        return
+    scores, values, coverage = dict(score.scores), dict(score.values), []
+    for point, verdict, chances in zip(points, verdicts, score.chances or [()] * len(points), strict=True):
+        tick = scores[point.key] = values[point.key] = likeliest_tick(point, verdict, chances)
+        coverage.append(coverage_of(tick, verdict))  # So that its reasons say what its ticks do.
+    if is_complete(prompt.rubric_axes, scores):
+        scores = completed(prompt, scores, presets)
+        values[TOTAL] = scores[TOTAL]
+    score.scores, score.values, score.coverage, score.ticked_from = scores, values, coverage, (prompt, verdicts)
 
 
 def is_current(stored: Mapping[str, Any], sheet: ScoreSheet, outcome: Outcome) -> bool:

@@ -1,8 +1,6 @@
 """The machine's verdicts, as ticks on a scheme's key points."""
 
 from collections.abc import Sequence
-from functools import cache
-from operator import mul
 from typing import NamedTuple
 
 from essaygrader.exams.scheme import KeyPoint, Tick
@@ -18,24 +16,20 @@ COVERAGE_OF = (Coverage.MISSING, Coverage.PARTLY, Coverage.COVERED)
 
 class MachineTick(NamedTuple):
     tick: int
-    chances: dict[int, float]
-    """That a person would give each tick. Empty where it comes from words alone."""
+    chances: Sequence[float]
+    """That a person would give each tick, from 0 to 2. Empty where it comes from words alone."""
     is_wrong: bool
     expected: float
     """The tick before it is rounded to one that can be given. Essays are sorted by it."""
 
     @property
     def is_unsure(self) -> bool:
-        return self.chances.get(self.tick, 0) < SURE_FROM
-
-    @property
-    def coverage(self) -> Coverage:
-        return Coverage.WRONG if self.is_wrong else COVERAGE_OF[self.tick]
+        return not self.chances or self.chances[self.tick] < SURE_FROM
 
     def variance(self, point: KeyPoint) -> float:
         """Of what the key point earns, about what this tick earns."""
         earned = point.worth(self.tick)
-        return sum(chance * (point.worth(tick) - earned) ** 2 for tick, chance in self.chances.items())
+        return sum(chance * (point.worth(tick) - earned) ** 2 for tick, chance in enumerate(self.chances))
 
 
 def machine_ticks(
@@ -48,21 +42,26 @@ def machine_ticks(
     return {point.key: _tick(point, verdict, each) for point, verdict, each in rows}
 
 
+def likeliest_tick(point: KeyPoint, verdict: str, by_verdict: Sequence[float]) -> int:
+    """The one that a person is likeliest to give, and of two as likely the higher."""
+    if not by_verdict:  # Words alone say "partly" whenever they cannot tell, and a person seldom does.
+        return 2 if verdict == Coverage.COVERED else 0
+    absent, partly, stated = _by_tick(point, by_verdict)
+    return 2 if stated >= partly and stated >= absent else 1 if partly >= absent else 0
+
+
+def coverage_of(tick: int, verdict: str) -> Coverage:
+    return Coverage.WRONG if not tick and verdict == Coverage.WRONG else COVERAGE_OF[tick]
+
+
+def _by_tick(point: KeyPoint, by_verdict: Sequence[float]) -> tuple[float, float, float]:
+    """Without partial credit, a point partly stated earns nothing."""
+    if point.partial is None:
+        return sum(by_verdict[1:]), 0, by_verdict[0]
+    return sum(by_verdict[2:]), by_verdict[1], by_verdict[0]
+
+
 def _tick(point: KeyPoint, verdict: str, by_verdict: Sequence[float]) -> MachineTick:
-    """The tick that a person is likeliest to give."""
-    chances: dict[int, float] = {}
-    if by_verdict:
-        for tick, chance in zip(_ticks_on(point.scale), by_verdict, strict=False):
-            chances[tick] = chances.get(tick, 0) + chance
-        tick, expected = max(chances, key=chances.__getitem__), sum(map(mul, chances, chances.values()))
-    else:  # Words alone say "partly" whenever they cannot tell, and a person seldom does.
-        expected = TICK_OF.get(verdict, 0)
-        tick = 0 if verdict == Coverage.PARTLY else int(expected)
-    return MachineTick(tick, chances, not tick and verdict == Coverage.WRONG, expected)
-
-
-@cache
-def _ticks_on(scale: range) -> list[int]:
-    """For each verdict. Without partial credit, a point partly stated earns nothing."""
-    ticks = [int(TICK_OF.get(verdict, Tick.ABSENT)) for verdict in Coverage]
-    return [tick if tick in scale else 0 for tick in ticks]
+    tick, chances = likeliest_tick(point, verdict, by_verdict), _by_tick(point, by_verdict) if by_verdict else ()
+    expected = chances[1] + 2 * chances[2] if chances else TICK_OF.get(verdict, 0)
+    return MachineTick(tick, chances, coverage_of(tick, verdict) is Coverage.WRONG, expected)

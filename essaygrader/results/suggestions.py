@@ -57,7 +57,7 @@ def readings_for(
 ) -> dict[int, PointReading]:
     """The first of these essays by id, from surely stated to surely absent, where alike answers stand together."""
     scores = suggestions_for(rater, prompt, essays)
-    ticks = {pk: score.ticks[point.key] for pk, score in scores.items() if score.ticks}
+    ticks = {pk: tick for pk, score in scores.items() if (tick := score.ticks.get(point.key))}
     if not ticks:
         return {}
     order = sorted(ticks, key=lambda pk: (-ticks[pk].tick, -ticks[pk].expected, pk))

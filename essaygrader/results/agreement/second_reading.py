@@ -35,9 +35,10 @@ def can_check(prompt: Prompt) -> bool:
 
 def doubts(axes: Sequence[Axis], marks: Scores, score: MachineScore, gap: float) -> list[Reason]:
     """What the machine has against one person's marks."""
+    errors = score.likely_errors
     found = {
         Reason.GAP: any(round(abs(score.values[axis.key] - marks[axis.key]), 4) >= gap for axis in axes),
-        Reason.UNSURE: any(score.uncertainties.get(axis.key, 0) >= UNSURE * (axis.high - axis.low) for axis in axes),
+        Reason.UNSURE: any(errors.get(axis.key, 0) >= UNSURE * (axis.high - axis.low) for axis in axes),
         Reason.FLAG: bool(score.flags),
     }
     return [reason for reason, holds in found.items() if holds]

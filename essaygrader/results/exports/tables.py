@@ -191,8 +191,9 @@ def _scores_by_column(row: EssayRow) -> list[Mapping[str, Any]]:
     human += [_signed(row.prompt, row.final, means), {**means, **_earned_on_key_points(row)}]
     if not machine:
         return [*human, {}, {}, {}]
-    values = {key: value for key, value in machine.values.items() if key not in machine.ticks}
-    return [*human, _signed(row.prompt, machine.scores), values, machine.uncertainties]
+    ticked = {point.key for point in row.prompt.scheme.key_points}
+    values = {key: value for key, value in machine.values.items() if key not in ticked}
+    return [*human, _signed(row.prompt, machine.scores), values, machine.likely_errors]
 
 
 def _signed(prompt: Prompt, scores: Mapping[str, int], means: Mapping[str, float] | None = None) -> Mapping[str, Any]:

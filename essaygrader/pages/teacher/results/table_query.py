@@ -53,7 +53,7 @@ SORT_KEYS: dict[str, Callable[[EssayRow, str], Any]] = {
     **{f"rater{seat}": partial(_score_in, seat) for seat in range(1, MOST_RATERS + 1)},
     "final": lambda row, key: row.outcome.means.get(key) if row.outcome else None,
     "machine": lambda row, key: row.machine.values.get(key) if row.machine else None,
-    "uncertainty": lambda row, key: row.machine.uncertainties.get(key) if row.machine else None,
+    "uncertainty": lambda row, key: row.machine.likely_errors.get(key) if row.machine else None,
     "distance": distance,
     "points": lambda row, key: row.points,
     "status": lambda row, key: _STATUS_ORDER[row.status],

@@ -14,7 +14,7 @@ from scoring.types import InputError, ResourceError
 def open_installation() -> None:
     """Start Django, and create or upgrade the database."""
     # A large exam is read as many small objects, and looking for cycles every 700 of them adds a third to a page.
-    gc.set_threshold(50_000)
+    gc.set_threshold(200_000)
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "essaygrader.settings")
     try:
         django.setup()

@@ -204,6 +204,11 @@ class Prompt(models.Model):
     def most_earned(self) -> float:
         return sum(axis.worth(axis.high) for axis in self.axes if axis.is_required)
 
+    @cached_property
+    def known_parts(self) -> dict[tuple, dict[str, float]]:
+        """Where `marking.points` keeps what it has worked out for these axes."""
+        return {}
+
     @property
     def full_points(self) -> float:
         return self.most_earned if self.points is None else self.points

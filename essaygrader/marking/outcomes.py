@@ -11,7 +11,7 @@ from django.utils.translation import gettext_lazy as _
 from essaygrader.exams.models import Exam, Prompt, TextState
 from essaygrader.exams.rubric import Axis, Scores
 from essaygrader.exams.scheme import TOTAL
-from essaygrader.marking.points import earned, parts_of
+from essaygrader.marking.points import completed, earned, parts_of
 from scoring.agreement import round_half_up
 
 
@@ -44,6 +44,9 @@ class Mark(NamedTuple):
     @property
     def is_independent(self) -> bool:
         return not (self.assisted or self.saw_marks)
+
+    def completed(self, prompt: Prompt, presets: Scores) -> "Mark":
+        return self._replace(scores=completed(prompt, self.scores, presets))
 
 
 @dataclass(slots=True)
@@ -112,7 +115,7 @@ class Outcome(TextState):
         return fmean(axis.worth(scores[axis.key]) for scores in self.counted)
 
     @property
-    def parts(self) -> dict[str, float]:
+    def parts(self) -> Mapping[str, float]:
         """By axis key, the points that the final score earns or loses there; empty until it is final."""
         if self.status is not Status.FINAL:
             return {}
@@ -192,7 +195,9 @@ class Outcome(TextState):
         return any(mark.essay_revision < self.revision for mark in self.marks)
 
 
-def _mean_of(each: Sequence[Mapping[str, float]]) -> dict[str, float]:
+def _mean_of(each: Sequence[Mapping[str, float]]) -> Mapping[str, float]:
+    if len(each) == 1:
+        return each[0]
     sums = dict(each[0])
     for other in each[1:]:
         for key in sums:

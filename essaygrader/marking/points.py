@@ -1,15 +1,25 @@
 """How one person's scores become points. Nothing else does this sum."""
 
+from collections.abc import Mapping
+
 from essaygrader.exams.models import Prompt
 from essaygrader.exams.rubric import Scores
 from essaygrader.exams.scheme import TOTAL
 
 
-def parts_of(prompt: Prompt, scores: Scores) -> dict[str, float]:
+def parts_of(prompt: Prompt, scores: Scores) -> Mapping[str, float]:
     """By axis key, what each score adds to the prompt's points or takes from them.
 
     A penalty takes no more than is left, so the parts always add up to the total.
     """
+    # Thousands of marks are a few hundred different ones, and most pages ask about each several times.
+    key = (prompt.points, *scores.items())
+    if (parts := prompt.known_parts.get(key)) is None:
+        parts = prompt.known_parts[key] = _work_out(prompt, scores)
+    return parts
+
+
+def _work_out(prompt: Prompt, scores: Scores) -> dict[str, float]:
     scaling = prompt.scaling
     parts = {axis.key: axis.worth(scores[axis.key]) * scaling for axis in prompt.axes if axis.is_required}
     for penalty in prompt.scheme.penalties:

@@ -12,9 +12,10 @@ from essaygrader.marking.outcomes import Outcome
 def note_seen(user: User, outcomes: Iterable[Outcome], machine: Collection[int] = ()) -> None:
     """Call it wherever these outcomes' scores are shown. `machine` has the essays whose machine score is shown too."""
     shown: dict[int, tuple[set[int], set[int]]] = defaultdict(lambda: (set(), set()))
+    own = {user.pk, None}  # Asked once: a request's user is a proxy, and slow.
     for outcome in outcomes:
-        authors = {mark.rater_id for mark in outcome.marks} | {outcome.decided and outcome.decider_id}
-        if authors - {user.pk, None}:
+        authors = [mark.rater_id for mark in outcome.marks]
+        if not own.issuperset([*authors, outcome.decider_id] if outcome.decided else authors):
             shown[outcome.prompt.pk][0].add(outcome.essay_id)
         if outcome.essay_id in machine:
             shown[outcome.prompt.pk][1].add(outcome.essay_id)

@@ -3,6 +3,9 @@
 from collections import defaultdict
 from collections.abc import Iterable
 
+from django.db.models import QuerySet
+
+from essaygrader.database import as_text, json_reader
 from essaygrader.exams.models import Essay, Prompt
 from essaygrader.exams.ordering import natural
 from essaygrader.marking.models import Assignment
@@ -42,15 +45,7 @@ def load_trusted_outcomes(prompts: Iterable[Prompt], only: Iterable[int] | None 
     essays = Essay.objects.filter(prompt__in=by_id)
     if only is not None:
         essays = essays.filter(pk__in=only)
-    marks: dict[int, list[Mark]] = defaultdict(list)
-    awaited: dict[int, list[int]] = defaultdict(list)
-    for essay_id, *columns in Assignment.objects.filter(essay__in=essays).values_list("essay", *Mark._fields):
-        mark = Mark(*columns)
-        if mark.scores is None:
-            awaited[essay_id].append(mark.rater_id)
-        else:
-            marks[essay_id].append(mark)
-
+    marks, awaited = _seats_at(essays)
     outcomes = []
     with_terms = [pk for pk, prompt in by_id.items() if prompt.scheme.reads_text]
     texts = dict(essays.filter(prompt__in=with_terms).values_list("pk", "text"))
@@ -71,8 +66,21 @@ def load_trusted_outcomes(prompts: Iterable[Prompt], only: Iterable[int] | None 
     return sorted(outcomes, key=lambda each: (each.prompt.exam_id, each.prompt.number, natural(each.code)))
 
 
+def _seats_at(essays: QuerySet[Essay]) -> tuple[dict[int, list[Mark]], dict[int, list[int]]]:
+    """By essay id, the confirmed marks, and the raters who have yet to give one."""
+    columns = [as_text(name) if name in ("scores", "remarks") else name for name in Mark._fields]
+    rows, read = Assignment.objects.filter(essay__in=essays).values_list("essay", *columns), json_reader()
+    marks, awaited = defaultdict(list), defaultdict(list)
+    for essay_id, seat, rater_id, scores, *others, remarks in rows:
+        if scores is None:
+            awaited[essay_id].append(rater_id)
+        else:
+            marks[essay_id].append(Mark._make((seat, rater_id, read(scores), *others, read(remarks))))
+    return marks, awaited
+
+
 def _apply_scheme(outcome: Outcome, text: str | None) -> None:
     prompt, text = outcome.prompt, text if outcome.has_checked_text else None
     presets = outcome.presets = prompt.scheme.presets(prompt.length_fault(outcome.checked_length), text)
-    outcome.marks = [mark._replace(scores=completed(prompt, mark.scores, presets)) for mark in outcome.marks]
+    outcome.marks = [mark.completed(prompt, presets) for mark in outcome.marks]
     outcome.decided = outcome.decided and completed(prompt, outcome.decided, presets)

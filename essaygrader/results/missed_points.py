@@ -9,6 +9,7 @@ from typing import NamedTuple
 from essaygrader.autoscore.scores import MachineScore
 from essaygrader.autoscore.ticks import TICK_OF
 from essaygrader.exams.models import Prompt
+from essaygrader.exams.rubric import Scores
 from essaygrader.exams.scheme import Tick, tick_of_mean
 from essaygrader.marking.outcomes import Outcome
 from essaygrader.results.agreement.charts import Bar
@@ -46,9 +47,7 @@ def missed_key_points(
     for outcome in outcomes:
         prompt, counted, score = outcome.prompt, outcome.counted, machine.get(outcome.essay_id)
         if counted and prompt.scheme.key_points and not outcome.is_credit:
-            # By the median, so that one strict rater of four does not make a good answer an example of a miss.
-            middle = [median([scores[point.key] for scores in counted]) for point in prompt.scheme.key_points]
-            ticked[prompt].append((outcome, list(map(tick_of_mean, middle))))
+            ticked[prompt].append((outcome, _middle_ticks(prompt, counted)))
         elif score and score.coverage and not score.is_stale:
             judged[prompt].append((outcome, [TICK_OF.get(each, Tick.ABSENT) for each in score.coverage]))
             if score.is_provisional:
@@ -67,3 +66,11 @@ def missed_key_points(
             is_provisional = prompt in provisional and not is_ticked
             points.append(MissedPoint(prompt, text, *counts, is_ticked, is_provisional, [*islice(lacking, EXAMPLES)]))
     return sorted(points, key=lambda point: (point.missing / point.n, point.partly / point.n), reverse=True)
+
+
+def _middle_ticks(prompt: Prompt, counted: Sequence[Scores]) -> Sequence[int]:
+    """By the median, so that one strict rater of four does not make a good answer an example of a miss."""
+    points = prompt.scheme.key_points
+    if len(counted) == 1:
+        return [counted[0][point.key] for point in points]
+    return [tick_of_mean(median([scores[point.key] for scores in counted])) for point in points]

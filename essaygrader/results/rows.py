@@ -11,6 +11,7 @@ from django.utils.translation import gettext
 
 from essaygrader.accounts.models import User
 from essaygrader.autoscore.scores import MachineScore, load_machine_scores
+from essaygrader.database import as_text, json_reader
 from essaygrader.exams.models import Essay, Prompt, Student
 from essaygrader.exams.ordering import natural
 from essaygrader.exams.rubric import Scores
@@ -84,7 +85,8 @@ class StudentRecord(NamedTuple):
 
 def list_students(students: QuerySet[Student]) -> list[ListedStudent]:
     marked = students.annotate(attended=Exists(Essay.objects.filter(student=OuterRef("pk"))))
-    listed = map(ListedStudent._make, marked.values_list("pk", "exam", "code", "name", "attended", "details"))
+    rows, read = marked.values_list("pk", "exam", "code", "name", "attended", as_text("details")), json_reader()
+    listed = [ListedStudent._make((*columns, read(details))) for *columns, details in rows]
     return sorted(listed, key=lambda student: (student.exam_id, natural(student.code)))
 
 

@@ -63,7 +63,7 @@ class Answer:
         if outcome.decided:
             outcome.decided = completed(prompt, outcome.decided, presets)
         else:
-            outcome.marks = [mark._replace(scores=completed(prompt, mark.scores, presets)) for mark in outcome.marks]
+            outcome.marks = [mark.completed(prompt, presets) for mark in outcome.marks]
         return outcome
 
 

@@ -150,7 +150,9 @@ def _phrases(request: Request, exam: Exam) -> dict[str, Any]:
     }
 
 
-def _sheet(request: Request, assignment: Assignment, theirs: AssignmentQuerySet, previous: UUID | None) -> dict[str, Any]:
+def _sheet(
+    request: Request, assignment: Assignment, theirs: AssignmentQuerySet, previous: UUID | None
+) -> dict[str, Any]:
     """Everything on the screen that belongs to one essay. Asking for it counts as showing the essay."""
     essay, prompt = assignment.essay, assignment.essay.prompt
     suggestion = suggestion_for(request.user, essay)

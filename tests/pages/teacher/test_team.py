@@ -101,7 +101,7 @@ def test_an_observer_joins_a_locked_exam_and_reads_only_final_results(join, exam
     lock_exam(exam, teacher)
     client = join("observer")
     [section] = client.get(url("teacher:ranking", exam)).context["sections"]
-    assert [(place.total, by_seat) for place, _student, _points, by_seat in section["rows"][:2]] == [
+    assert [(place.total, by_seat) for place, *_cells, by_seat in section["rows"][:2]] == [
         (16, ["16", "16"]),
         (None, ["–", "–"]),
     ]

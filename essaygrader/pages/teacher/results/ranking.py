@@ -104,7 +104,9 @@ def _section(table: Table, ranking: Ranking, places: list[Place], seats: dict[in
     rows = [
         (
             place,
+            str(place.rank or "–"),  # Texts, as a template is slow to write a thousand numbers.
             place.record.student,
+            figure(place.total),
             [*map(figure, place.points if several else ())],
             [figure(place.total_by(seat)) for seat in seats],
         )

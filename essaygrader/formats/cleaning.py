@@ -25,3 +25,8 @@ def clean_id(text: str) -> str:
 def clean_name(text: str) -> str:
     """A name on one line. It is not normalised, which would change the kanji of some family names."""
     return re.sub(r"[ \t\n\xa0]+", " ", clean_essay(text)).strip()[:MAX_NAME_CHARACTERS]
+
+
+def shortened(text: str, most: int) -> str:
+    """For quoting a cell or a header. An ellipsis shows where it is cut."""
+    return text if len(text) <= most else text[: most - 1] + "…"

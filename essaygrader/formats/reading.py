@@ -5,6 +5,7 @@ from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field, replace
 
 from essaygrader.formats import limits
+from essaygrader.formats.cleaning import shortened
 from essaygrader.formats.errors import FormatError, Message, gettext_noop
 from essaygrader.formats.headers import HeaderKind, fold, simplify
 from essaygrader.formats.questions import Ambiguity
@@ -98,7 +99,7 @@ def read(sources: Sources, purpose: Purpose, choices: Choices) -> Reading:
         reading.roles = chosen
         reading.questions = [question for question in reading.questions if question.code != "guessed"]
 
-    headers = [column.header[:30] for column in reading.sheet.columns if column.header] or "-"
+    headers = [shortened(column.header, 30) for column in reading.sheet.columns if column.header] or "-"
     if not reading.sheet.rows:
         reading.questions.append(no_students(reading.sheet))
     elif not reading.columns(ColumnRole.ID):

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Mapping
 
 from essaygrader.formats.archives import File
+from essaygrader.formats.cleaning import shortened
 from essaygrader.formats.errors import FormatError, gettext_noop
 from essaygrader.formats.headers import BRACKETED, HEADER_ROWS, HeaderKind, fold, simplify
 from essaygrader.formats.reading import Purpose
@@ -31,7 +32,9 @@ def parse_score(row: TableRow, index: int) -> float | None:
         return None
     if number := SCORE.fullmatch(text.replace("−", "-")):
         return float(number[1].replace(",", ".") + (number[2] or ""))
-    raise FormatError(gettext_noop("“%(text)s” in %(place)s is not a score."), text=text[:30], place=row.place(index))
+    raise FormatError(
+        gettext_noop("“%(text)s” in %(place)s is not a score."), text=shortened(text, 30), place=row.place(index)
+    )
 
 
 def parse_mark(row: TableRow, index: int, low: int, high: int) -> int | None:
@@ -60,7 +63,7 @@ def parse_tick(row: TableRow, index: int, worths: Mapping[int, float]) -> int | 
     if len(found) != 1:
         allowed = ", ".join(f"{'×△○'[tick]} ({worths[tick]:g})" for tick in sorted(worths, reverse=True))
         fault = gettext_noop("“%(text)s” in %(place)s is not one of: %(allowed)s.")
-        raise FormatError(fault, text=row.cell(index)[:30], place=row.place(index), allowed=allowed)
+        raise FormatError(fault, text=shortened(row.cell(index), 30), place=row.place(index), allowed=allowed)
     return found[0]
 
 

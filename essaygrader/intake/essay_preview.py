@@ -14,6 +14,7 @@ from essaygrader.exams.essays import essay_event, essay_length, keep_id_name, wr
 from essaygrader.exams.models import Essay, Exam, Prompt
 from essaygrader.exams.signals import prompt_changed
 from essaygrader.formats import limits
+from essaygrader.formats.cleaning import shortened
 from essaygrader.formats.essays import essays_in, hand_in_times, unread_prose
 from essaygrader.formats.reading import Choices, Reading
 from essaygrader.formats.sheets import ColumnRole
@@ -173,7 +174,8 @@ class EssayPreview(Preview):
             self.ask(_("Choose below which prompt the essays answer."))
         if twice := [prompt.label for key, prompt in by_key.items() if chosen.count(key) > 1]:
             self.ask(_("More than one column goes to %(prompts)s.") % {"prompts": listed(twice)})
-        if by_key and (new := [each.title[:40] or _("Essay") for each in destinations if each.select.value == NEW]):
+        new = [shortened(each.title, 40) or _("Essay") for each in destinations if each.select.value == NEW]
+        if by_key and new:
             problem = _("These would be new prompts, beside those that there are: %(titles)s.")
             self.ask(problem % {"titles": listed(new)}, _("Create them"))
         return destinations
@@ -273,7 +275,7 @@ class EssayPreview(Preview):
             _("They handed nothing in"),
         )
         self.ask_about(
-            [column.header[:40] for column in unread_prose(self.reading)],
+            [shortened(column.header, 40) for column in unread_prose(self.reading)],
             _(
                 "These columns hold sentences, but would not be imported: %(items)s. "
                 "If they are answers, set them to Essay below."

@@ -14,6 +14,7 @@ from django.utils.translation import gettext, gettext_lazy
 from essaygrader.accounts.models import User
 from essaygrader.exams.models import Exam
 from essaygrader.exams.words import id_name_in
+from essaygrader.formats.cleaning import shortened
 from essaygrader.formats.file_names import parts_of
 from essaygrader.formats.headers import HeaderKind
 from essaygrader.formats.reading import Choices, Reading
@@ -159,7 +160,7 @@ class Preview(ABC):
             {
                 "letter": column_letter(column.index) if sheet.name else "",
                 "header": column.header if sheet.name else PARTS_OF_A_FILE[column.meaning or HeaderKind.OTHER],
-                "sample": [cell[:100] for cell in column.sample[:3]],
+                "sample": [shortened(cell, 100) for cell in column.sample[:3]],
                 "role": Select(
                     f"column-{column.index}", options, self.reading.roles.get(column.index, ColumnRole.IGNORED)
                 ),

@@ -178,3 +178,10 @@ def test_an_id_stays_text_in_the_list_of_students_to_choose_from(prompt, upload)
     upload('学籍番号,氏名\n00123,"<b>""山田"', kind="roster").confirm()
     page = upload("学籍番号,答案\n123,答案である。")
     assert page.soup.select_one("select[name^=student-] option").text == '00123 <b>"山田'
+
+
+def test_whatever_the_preview_cuts_ends_in_an_ellipsis(essays, upload):
+    question, answer = "都市が郊外より暑くなるのはなぜか、" * 3 + "説明しなさい。", "緑が少ないからである。" * 10
+    page = upload(f"学籍番号,{question}\nS0001,{answer}\nS0002,排熱が多い。\n")
+    assert f"{answer[:99]}… ｜ 排熱が多い。" in page.text
+    assert any(f"{question[:39]}…" in each for each in page.questions)

@@ -10,6 +10,7 @@ from django.utils.translation import gettext_lazy
 
 from essaygrader.exams.models import Exam
 from essaygrader.formats.archives import File
+from essaygrader.formats.cleaning import shortened
 from essaygrader.formats.errors import FormatError
 from essaygrader.formats.grade_sheets import (
     GradeSheet,
@@ -84,7 +85,7 @@ def _key(columns: list[Column]) -> str:
 
 
 def _label(column: Column) -> str:
-    return f"{column_letter(column.index)}: {(column.header or ''.join(column.sample[:1]))[:30]}"
+    return f"{column_letter(column.index)}: {shortened(column.header or ''.join(column.sample[:1]), 30)}"
 
 
 @takes_files

@@ -125,14 +125,21 @@ def test_the_model_answers_statements_are_the_first_draft(client, exam):
     prompt = Prompt.objects.get()
     assert prompt.key_points == ["アスファルトが昼の熱をため", "夜になっても気温が下がらない。", "排熱も多い。"]
     assert ([axis.name for axis in prompt.axes][-2:], prompt.full_points) == (["Key point 3", "誤字"], 5)
-    edit(
-        client,
-        prompt,
-        {"point-1-description": "夜になっても気温が下がらない、という点にふれている。「夜も暑い」でも可。"},
-    )
-    assert "more than one statement" not in client.get(url("teacher:scheme", prompt)).text
-    edit(client, prompt, {"point-0-description": A + B})
-    assert "more than one statement" in client.get(url("teacher:scheme", prompt)).text
+
+
+@pytest.mark.parametrize(
+    ("point", "warns"),
+    [
+        (A + B, True),
+        ("建物の密集で風が弱まり、熱が運び去られにくくなる。", False),
+        ("直接の原因として、米の買い占めで米価が急騰したことを述べている。", False),
+        ("夜になっても気温が下がらない、という点にふれている。「夜も暑い」でも可。", False),
+        ("型くずれを防ぐため、平らに干すことを書いている。理由がなければ部分点", False),
+    ],
+)
+def test_only_a_key_point_of_several_sentences_is_said_to_hold_several_statements(client, exam, point, warns):
+    page = client.get(url("teacher:scheme", make_prompt(exam, key_points=[point])))
+    assert ("more than one statement" in page.text) == warns
 
 
 def test_a_new_value_recomputes_every_total_after_showing_the_effect(client, prompt, essays, both_tick, exam):

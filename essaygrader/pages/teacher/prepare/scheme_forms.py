@@ -15,11 +15,13 @@ from essaygrader.exams.scheme import Rule
 from essaygrader.formats.cleaning import clean_essay
 from essaygrader.pages.teacher.fields import LinesField, check_items
 from scoring.text import is_blank
-from scoring.text.splitting import statements
+from scoring.text.splitting import sentences, statements
 
 MOST_KEY_POINTS, MOST_PENALTIES, MOST_WORDINGS, MOST_TERMS = 20, 8, 5, 20
 LONGEST_STATEMENT = 500
-NOTE_TO_RATERS = re.compile("(可|よい|良い|認める|認めない|点とする)[。．）)]*$")
+NOTE_TO_RATERS = re.compile(
+    "(可|よい|良い|認める|認めない|問わない|(部分点|[0-9０-９減]点|[○△×])(とする)?|点とする)[。．）)]*$"
+)
 ENDS_A_QUOTATION = re.compile("と(いう|いった|[思考述書])")
 RULES: dict[str, Any] = {Rule.UNDER: _("Too short"), Rule.OVER: _("Too long"), Rule.TERMS: _("Required term missing")}
 
@@ -84,9 +86,9 @@ class KeyPointForm(forms.Form):
 
     @property
     def pieces(self) -> list[str]:
-        """Its statements, if it holds more than one."""
-        drafted = _drafted((self["description"].value() or "")[:LONGEST_STATEMENT])
-        found = [piece for piece in drafted if not NOTE_TO_RATERS.search(piece)]
+        """Its sentences, if it has more than one. A comma is no sign: most often it joins a cause to its effect."""
+        written = sentences((self["description"].value() or "")[:LONGEST_STATEMENT])
+        found = [piece for piece in written if not NOTE_TO_RATERS.search(piece)]
         return found if len(found) > 1 else []
 
 

@@ -9,7 +9,7 @@ from essaygrader.accounts.models import User
 from essaygrader.exams.models import Exam, Student
 from essaygrader.history.models import Action, Event
 from essaygrader.results.figures import figure, out_of
-from essaygrader.results.ranking import rankings
+from essaygrader.results.ranking import rankings, totals_of
 from essaygrader.results.rows import EssayRow, load_records
 
 
@@ -26,12 +26,13 @@ def disclose(
 ) -> Event:
     """`rank_within` is a column of the roster, "" for the rank among everyone, or None for no rank."""
     prompts = list(exam.prompts.all())
-    lists = rankings(load_records(prompts, actor, machine=False), rank_within or "")
+    totals = totals_of(exam, prompts, load_records(prompts, actor, machine=False))
+    lists = rankings(totals.places, rank_within or "")
     ranking, place = next((one, each) for one in lists for each in one.places if each.record.student.id == student.pk)
-    if place.record.total is None:
+    if place.total is None or place.awaits_reading:
         raise NoTotalError
     lines = [line for row in place.record.rows if with_prompts or with_axes for line in _lines(row, with_axes)]
-    lines.append((_("Total"), out_of(place.total, sum(prompt.full_points for prompt in prompts))))
+    lines.append((totals.heading, out_of(place.total, totals.full)))
     if rank_within is not None:
         if ranking.unfinished:
             raise NoRankError

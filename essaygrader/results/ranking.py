@@ -3,14 +3,18 @@
 import math
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from statistics import fmean, median
 from typing import NamedTuple
 
+from django.utils.translation import gettext
+
+from essaygrader.exams.models import Exam, Prompt
 from essaygrader.exams.ordering import natural
 from essaygrader.marking.outcomes import Status
 from essaygrader.results.figures import figure
-from essaygrader.results.rows import EssayRow, StudentRecord
+from essaygrader.results.rows import EssayRow, StudentRecord, seat_names
+from essaygrader.term.grades import State, TermGrade, students_of, term_of
 
 MOST_BANDS = 20
 
@@ -38,7 +42,7 @@ class Place:
         return any(row.outcome and row.outcome.decided for row in self.record.rows)
 
     @property
-    def obstacle(self) -> Status | None:
+    def obstacle(self) -> Status | State | None:
         """Why there is no total."""
         return next((row.status for row, has in zip(self.record.rows, self.points, strict=True) if has is None), None)
 
@@ -51,6 +55,36 @@ class Place:
         """The total if each essay's strictest rater is believed, and its most lenient. A decision is not in doubt."""
         views = [_views(row) for row in self.record.rows]
         return as_printed(sum(map(min, views))), as_printed(sum(map(max, views)))
+
+
+@dataclass
+class TermPlace(Place):
+    """In a class, the total is the gradebook's term grade, once nothing of it is pending."""
+
+    grade: TermGrade = field(kw_only=True)
+
+    @classmethod
+    def of(cls, record: StudentRecord, grade: TermGrade) -> "TermPlace":
+        total = None if grade.grade is None or grade.pending else as_printed(grade.grade)
+        return cls(record, [week.points for week in grade.weeks], total, grade=grade)
+
+    @property
+    def obstacle(self) -> State | None:
+        return next((week.state for week in self.grade.pending or self.grade.weeks if self.total is None), None)
+
+    @property
+    def span(self) -> tuple[float, float]:
+        return self.total or 0, self.total or 0
+
+
+class Totals(NamedTuple):
+    """What an exam's students are ranked by."""
+
+    places: list[Place]
+    full: float
+    heading: str
+    seats: dict[int, str]
+    """Those that have a total of their own, by name."""
 
 
 class Band(NamedTuple):
@@ -89,12 +123,27 @@ class Ranking:
         return [Band(n * width, min((n + 1) * width, full), found[n]) for n in range(count)]
 
 
-def rankings(records: Iterable[StudentRecord], column: str = "") -> list[Ranking]:
+def totals_of(exam: Exam, prompts: Sequence[Prompt], records: Sequence[StudentRecord]) -> Totals:
+    rows = [row for record in records for row in record.rows]
+    if exam.is_weekly:
+        term = term_of(exam, prompts, students_of(exam), [row.outcome for row in rows if row.outcome])
+        grades = {grade.student.pk: grade for grade in term.grades}
+        places: list[Place] = [TermPlace.of(record, grades[record.student.id]) for record in records]
+        return Totals(places, term.full, gettext("Term grade"), {})
+    full = sum(prompt.full_points for prompt in prompts)
+    return Totals(list(map(_place_of, records)), full, gettext("Total"), seat_names(prompts, rows))
+
+
+def _place_of(record: StudentRecord) -> Place:
+    points = [_standing_points(row) for row in record.rows]
+    return Place(record, points, _total(points))
+
+
+def rankings(places: Iterable[Place], column: str = "") -> list[Ranking]:
     """One for each value of the roster's column, or without a column one for everyone."""
     groups = defaultdict(list)
-    for record in records:
-        points = [_standing_points(row) for row in record.rows]
-        groups[record.student.details.get(column, "")].append(Place(record, points, _total(points)))
+    for place in places:
+        groups[place.record.student.details.get(column, "")].append(place)
     return [Ranking(name, ranked(groups[name])) for name in sorted(groups, key=lambda name: (not name, natural(name)))]
 
 

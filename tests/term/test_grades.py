@@ -8,10 +8,12 @@ from bs4 import BeautifulSoup
 from django.utils import timezone
 from hypothesis import given
 from hypothesis import strategies as st
+from openpyxl import load_workbook
 
 from benchmarks.crawl import crawl
+from essaygrader.exams.authoring import add_member
 from essaygrader.exams.essays import enrol, save_essays
-from essaygrader.exams.models import Exam
+from essaygrader.exams.models import Exam, Member
 from essaygrader.intake.models import LastImport
 from essaygrader.intake.undo import undo_import
 from essaygrader.marking.allocation import add_rater, remove_rater
@@ -23,7 +25,7 @@ from essaygrader.term.models import Week
 from essaygrader.term.reactions import creditable, give_credit, rater_means, withdraw_credit
 from essaygrader.term.returning import return_essays
 from essaygrader.term.weeks import change_course, change_week, excuse
-from tests.factories import make_prompt
+from tests.factories import make_prompt, make_user
 from tests.marking.helpers import as_posted, url
 from tests.term.helpers import answer_of, in_hours, mark, write
 
@@ -66,6 +68,27 @@ def test_the_best_weeks_are_scaled_to_the_courses_share(course, two_weeks, teach
         ("32", "Excused"),
         ("", "Awaiting marking"),
     ]
+
+
+def test_a_class_is_ranked_by_the_gradebooks_term_grade(course, two_weeks, teacher, client_of):
+    change_week(two_weeks, teacher, is_closed=True)
+    add_member(course, observer := make_user("observer"), Member.Role.OBSERVER)
+    client = client_of(observer)
+
+    def listed():
+        rows = BeautifulSoup(client.get(url("teacher:ranking", course)).text, "lxml").select(".ranking tbody tr")
+        return [[cell.text for cell in row.select("td")] for row in rows]
+
+    assert listed() == [
+        ["1", "24", "8", "–", "–", ""],
+        ["2", "12", "8", "4", "–", ""],
+        ["3", "8", "8", "0", "–", ""],
+        ["–", "–", "8", "–", "–", "Awaiting marking"],
+    ]
+    change_course(course, teacher, best_weeks=1, share=40)
+    assert [row[:2] for row in listed()[:3]] == [["1 tied", "32"]] * 3
+    book = load_workbook(io.BytesIO(client.get(url("teacher:ranking_workbook", course)).content))
+    assert [row[-2] for row in book.worksheets[0].values] == ["Term grade", 32, 32, 32, None]
 
 
 def test_a_printed_sheet_says_what_the_gradebook_says(course, two_weeks, teacher, client_of):

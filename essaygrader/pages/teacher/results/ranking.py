@@ -25,8 +25,8 @@ from essaygrader.results.exports.files import recorded_file
 from essaygrader.results.exports.ranked_lists import ranked_workbook
 from essaygrader.results.figures import figure
 from essaygrader.results.models import CutOff
-from essaygrader.results.ranking import Place, Ranking, rankings
-from essaygrader.results.rows import grouping_columns, load_records, seat_names
+from essaygrader.results.ranking import Place, Ranking, rankings, totals_of
+from essaygrader.results.rows import grouping_columns, load_records
 
 CELLS_PER_PAGE = 12_000
 USUAL_MARGIN = 0.02
@@ -53,17 +53,17 @@ class Table:
 
     def __post_init__(self) -> None:
         self.prompts = list(self.exam.prompts.all())
-        self.records = load_records(self.prompts, self.request.user, machine=False)
-        self.columns = grouping_columns(record.student for record in self.records)
+        records = load_records(self.prompts, self.request.user, machine=False)
+        self.totals = totals_of(self.exam, self.prompts, records)
+        self.columns = grouping_columns(record.student for record in records)
         self.column = self.request.GET.get("by", "")
-        self.every_list = rankings(self.records, self.column)
+        self.every_list = rankings(self.totals.places, self.column)
         group = self.request.GET.get("group")
         self.lists = [each for each in self.every_list if group in (None, each.group)]
         if self.column not in ("", *self.columns) or (self.every_list and not self.lists):
             raise Http404
         self.cut_offs = {each.group: each for each in self.exam.cut_offs.filter(column=self.column)}
         self.with_names = "names" in self.request.GET
-        self.full = sum(prompt.full_points for prompt in self.prompts)
 
     def title(self, ranking: Ranking) -> str:
         return ranking.group or (gettext("Not given") if self.column else gettext("Everyone"))
@@ -76,8 +76,7 @@ class Table:
 def ranking(request: Request, exam_id: int) -> HttpResponse:
     exam = exam_for(request, Right.READ_FINAL_SCORES, exam_id)
     table = Table(exam, request)
-    seats = seat_names(table.prompts, (row for record in table.records for row in record.rows))
-    seats = seats if len(seats) > 1 else {}
+    seats = table.totals.seats if len(table.totals.seats) > 1 else {}
     listed = [(each.group, place) for each in table.lists for place in each.places]
     page = Paginator(listed, CELLS_PER_PAGE // (len(table.prompts) + 8)).get_page(request.GET.get("page"))
     sections = [
@@ -98,7 +97,7 @@ def ranking(request: Request, exam_id: int) -> HttpResponse:
 
 
 def _section(table: Table, ranking: Ranking, places: list[Place], seats: dict[int, str]) -> dict[str, Any]:
-    line, bands = table.line(ranking), ranking.bands(table.full)
+    line, bands = table.line(ranking), ranking.bands(table.totals.full)
     last_above = ranking.places[line.above - 1] if line and line.above else None
     several = len(table.prompts) > 1
     rows = [
@@ -135,7 +134,7 @@ def download(request: Request, exam_id: int) -> HttpResponse:
     if not table.lists:
         raise Http404
     lists = {table.title(each): (each, table.line(each)) for each in table.lists}
-    content = ranked_workbook(exam, table.prompts, lists, table.with_names)
+    content = ranked_workbook(exam, table.prompts, table.totals, lists, table.with_names)
     return download_of(recorded_file([exam], gettext("Ranked list"), "xlsx", content, request.user))
 
 
@@ -147,7 +146,7 @@ def cut_off(request: Request, exam_id: int) -> HttpResponse:
         return redirect("teacher:ranking", exam.pk)
     [ranking] = table.lists
     stored = table.cut_offs.get(ranking.group)
-    unset = {"by": CutOff.By.RANK, "margin": figure(table.full * USUAL_MARGIN)}
+    unset = {"by": CutOff.By.RANK, "margin": figure(table.totals.full * USUAL_MARGIN)}
     initial = {"by": stored.by, **{name: f"{getattr(stored, name):.10g}" for name in SETTINGS[1:]}} if stored else unset
     form = CutOffForm(request.POST if request.method == "POST" else None, initial=initial)
     refuse_if_stale(request, form)

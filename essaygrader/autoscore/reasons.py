@@ -72,6 +72,10 @@ class Reasons:
         ]
 
     @property
+    def has_wrong_point(self) -> bool:
+        return any(point.coverage == scoring.Coverage.WRONG for point in self.points)
+
+    @property
     def moves(self) -> list[Point]:
         return [
             Point(

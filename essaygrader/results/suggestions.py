@@ -81,18 +81,18 @@ def readings_for(
     return found
 
 
-def with_sentences(reasons: Reasons) -> list[tuple[str, str, str]]:
-    """The essay in pieces, each with its CSS classes and the numbers of the key points whose sentence starts there."""
+def with_sentences(reasons: Reasons) -> list[tuple[str, str, list[tuple[int, Coverage]]]]:
+    """The essay in pieces, each with its CSS classes and the numbered verdicts whose sentence starts there."""
     points = reasons.evidence.points if reasons.evidence else ()
     spans: list[tuple[str, Span]] = list(reasons.evidence.slips) if reasons.evidence else []
     numbers = defaultdict(list)
     for number, point in enumerate(points, 1):
         if point.sentence:
             spans.append(("point-wrong" if point.coverage is Coverage.WRONG else "point", point.sentence))
-            numbers[point.sentence[0]].append(str(number))
+            numbers[point.sentence[0]].append((number, point.coverage))
     pieces, start = [], 0
     for text, kinds in highlight(reasons.text, spans):
-        pieces.append((text, kinds, " ".join(numbers[start])))
+        pieces.append((text, kinds, numbers[start]))
         start += len(text)
     return pieces
 

@@ -3,6 +3,7 @@
 import pytest
 from bs4 import BeautifulSoup
 
+from essaygrader.autoscore.models import ScoreSheet
 from essaygrader.autoscore.ticks import machine_ticks
 from essaygrader.exams.authoring import add_reference, change_prompt
 from essaygrader.exams.essays import save_essays
@@ -56,8 +57,21 @@ def test_in_a_class_the_screen_opens_with_the_machines_ticks_and_their_sentences
     state = page.context["state"]
     assert state["stored"]["scores"] == {"a": 2, "b": 0, "typo": 0, "short": 0, "term": 1}
     assert (state["whys"], state["stored"]["isDraft"]) == ({"term": "By rule: 排熱"}, False)
-    assert BeautifulSoup(page.content, "lxml").select_one("mark[data-points='1']").text == ONLY_A
+    assert BeautifulSoup(page.content, "lxml").select_one("mark:has([data-number='1'])").text == ONLY_A
     assert (seat(essays[1], teacher).assisted, outcome_of(essays[1]).points) == (True, None)
+
+
+def test_each_verdict_on_one_sentence_has_its_own_number_and_red_is_explained(client, teacher, essays):
+    assert "Red with ×" not in screen(client, essays[1], teacher).text
+    sheet = ScoreSheet.objects.get()
+    sheet.scores[str(essays[1].pk)] |= {"coverage": ["covered", "wrong"], "chances": [[1, 0, 0, 0], [0, 0, 0, 1]]}
+    sheet.save()
+    tick(essays[1], teacher, 2, 0)
+    shown = BeautifulSoup(screen(client, essays[1], teacher).content, "lxml").select_one("#essay")
+    numbers = [(each["data-number"], each["data-verdict"]) for each in shown.select(".point-number")]
+    assert (numbers, shown.select_one(".essay").text) == ([("1", "covered"), ("2", "wrong")], ONLY_A)
+    assert "A number marks the sentence" in shown.text
+    assert "Red with ×" in shown.text
 
 
 def test_in_a_formal_exam_both_views_have_nothing_of_the_machines(client_of, exam, raters):

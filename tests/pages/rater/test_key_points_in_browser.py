@@ -108,3 +108,13 @@ def test_red_pen_keeps_its_phrase_in_vertical_text_and_after_a_reload(page_of, e
     assert Assignment.objects.get(rater=raters[0]).draft["remarks"] == [
         {"start": 13, "quote": "排熱", "text": "何の熱か"}
     ]
+
+
+def test_on_a_phone_the_rows_bear_the_essays_numbers_and_no_keys_are_named(page_of, weekly, teacher):
+    add_essays(weekly, [BOTH])
+    run_jobs()
+    page = page_of(teacher, viewport={"width": 390, "height": 800}, is_mobile=True, has_touch=True)
+    page.goto(f"/prompts/{weekly.pk}/mark/")
+    expect(page.locator(".essay [data-number='2']")).to_be_visible()
+    expect(page.locator("[data-tick=b] [data-number='2']")).to_be_visible()
+    expect(page.locator("#save-state")).to_have_css("visibility", "hidden")

@@ -73,7 +73,7 @@ def lift_variable_limit(connection: BaseDatabaseWrapper, **kwargs: Any) -> None:
     """Django 5.2 assumes that SQLite takes 999 values in a statement, and so splits an exam's seats into hundreds."""
     if connection.vendor == "sqlite":
         limit = connection.connection.getlimit(sqlite3.SQLITE_LIMIT_VARIABLE_NUMBER)
-        connection.features.max_query_params = limit  # type: ignore[misc]
+        connection.features.max_query_params = limit
 
 
 def is_busy(error: BaseException | None) -> bool:

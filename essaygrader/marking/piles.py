@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 from uuid import UUID
 
-from django.db.models import Count, F, OrderBy, Q
+from django.db.models import BooleanField, Count, ExpressionWrapper, F, Q
 
 from essaygrader.accounts.models import User
 from essaygrader.exams.models import Essay, Exam, Prompt
@@ -14,7 +14,7 @@ from essaygrader.marking.policy import assignments_of
 from essaygrader.marking.visible import load_outcomes
 
 LATEST_FIRST = F("opened_at").desc(nulls_last=True)
-_ANCHORS_FIRST = OrderBy(Q(essay__in=Anchor.objects.values("essay")), descending=True)
+_ANCHORS_FIRST = ExpressionWrapper(Q(essay__in=Anchor.objects.values("essay")), BooleanField()).desc()
 _COUNTS = {"total": Count("pk"), "left": Count("pk", filter=TO_DO), "held": Count("pk", filter=Q(is_held=True))}
 
 

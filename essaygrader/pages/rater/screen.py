@@ -121,7 +121,8 @@ def save(request: Request, token: UUID) -> HttpResponse:
 
 
 def _to_show(token: UUID | None, prompt: Prompt) -> Assignment | None:
-    for seat in Assignment.objects.filter(token=token).select_related("essay__student", "essay__decision"):
+    seats = Assignment.objects.select_related("essay__student", "essay__decision")
+    for seat in seats.filter(token=token) if token else ():
         seat.essay.prompt = prompt
         return seat
     return None

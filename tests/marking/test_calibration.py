@@ -149,7 +149,7 @@ def test_a_calibration_paper_leaves_no_raters_total_empty(client_of, exam, teach
     for seat, partly in zip(other.assignments.order_by("seat"), (0, 1), strict=True):
         tick(other, seat.rater, partly, 2)
     [section] = client_of(teacher).get(url("teacher:ranking", exam)).context["sections"]
-    [(place, _student, _points, by_seat)] = section["rows"]
+    [(place, *_, by_seat)] = section["rows"]
     assert (place.total, by_seat, place.has_decision) == (12 + 2.5, ["14", "15"], True)
 
 

@@ -22,8 +22,15 @@ BOUNDARY = re.compile(
     re.VERBOSE,
 )
 
-# A comma after a Japanese predicate, with enough on both sides to say something.
-CLAUSE = re.compile(r".{7,}?(?:[いきぎしじちびみりえけげせてでねべめれくずがば]|ため|から|[るく]と)[、，,](?=.{8})|.+")
+CLAUSE = re.compile(
+    r"""
+      .{7,}? (?:[いきぎしじちびみりえけげせてでねべめれくずがば]|ため|から|[るく]と)  # a Japanese predicate,
+      (?<!として)(?<!について|において|にとって) [、，,]                              # which these only look like,
+      (?=.{8})                                                                        # and enough after it
+    | .+
+    """,
+    re.VERBOSE,
+)
 
 
 def sentence_spans(text: str) -> list[Span]:

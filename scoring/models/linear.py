@@ -13,7 +13,7 @@ Linear = Callable[[Tensor], Tensor]
 BLOCK = 64
 MOST_ERROR = 0.03  # Rounding to these levels alone gives about half of it.
 _SIGNS = torch.randint(2, (BLOCK, 1), generator=torch.Generator().manual_seed(0)) * 2 - 1
-_ROTATION = torch.tensor(scipy.linalg.hadamard(BLOCK) / BLOCK**0.5, dtype=torch.float32) * _SIGNS
+_ROTATION = torch.tensor(scipy.linalg.hadamard(BLOCK) / BLOCK**0.5, dtype=torch.float32) * _SIGNS.T
 
 
 def float32(weight: Tensor, bias: Tensor) -> Linear:
@@ -50,7 +50,8 @@ def int8(weight: Tensor, bias: Tensor) -> Linear:
 
 
 def _rotated(rows: Tensor) -> Tensor:
-    return (rows.reshape(-1, BLOCK) @ _ROTATION).view(rows.shape)
+    """By oneDNN, since torch's own product is less than half as fast on AMD's processors."""
+    return torch.ops.mkldnn._linear_pointwise(rows.reshape(-1, BLOCK), _ROTATION, None, "none", [], "").view(rows.shape)
 
 
 PRECISIONS = {"float32": float32, "bfloat16": bfloat16, "int8": int8}

@@ -10,7 +10,7 @@ from statistics import fmean
 from typing import Any
 
 import scoring
-from benchmarks.auto_baselines import onnx_judge, released_auto
+from benchmarks.auto_baselines import ready_made_judges, released_auto
 from benchmarks.essays import new_essays
 from scoring import AXES, Options, Prompt, Target
 from scoring.agreement import qwk
@@ -48,9 +48,9 @@ def with_models(prompt: Prompt) -> Lines:
     essays = new_essays(ESSAYS, "models")
     scoring.score(prompt, new_essays(1, "warm"))
     ours = _seconds(scoring.score, prompt, essays)
-    baselines = {"version 0.1.0": released_auto, "ONNX Runtime's judge alone": onnx_judge}
-    for name, baseline in baselines.items():
-        theirs = BASELINE_SHARE * baseline(prompt, essays[::BASELINE_SHARE])
+    some = essays[::BASELINE_SHARE]
+    for name, seconds in ({"version 0.1.0": released_auto(prompt, some)} | ready_made_judges(prompt, some)).items():
+        theirs = BASELINE_SHARE * seconds
         yield (
             f"All of auto on {ESSAYS} new essays with four key points, against {name}",
             f"{theirs / ours:.1f}× ({ours:.0f} s of CPU, {theirs:.0f} s)",

@@ -10,8 +10,9 @@ import math
 import random
 import re
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass, replace
+from functools import partial
 from pathlib import Path
 from statistics import fmean
 
@@ -31,7 +32,7 @@ from scoring.types import AXES
 
 CONTENT = [
     *("terms", "echo", "lifted", "reversals", "recall", "letters", "length"),
-    *("coverage", "focus", "stance", "restating", "consensus", "centrality"),
+    *("coverage", "focus", "stated", "restating", "consensus", "centrality"),
 ]
 OPINION = [
     *("answers_question", "uptake", "position", "reasons", "example", "counterargument", "conclusion", "argued_answer"),
@@ -115,24 +116,28 @@ def fit(cases: Sequence[Case], axis: str) -> Weights:
 
 
 def place(weights: Weights, cases: Sequence[Case], counts: Sequence[float], axis: str) -> Weights:
-    """Choose where the usual answer lies, how widely answers spread, and the judge's part, for the best mean QWK."""
-    merits = [estimate(replace(weights, on_verdicts=0), case.room, case.steps).merit for case in cases]
+    """Choose where the usual answer lies, how widely answers spread, and the judge's part, for the best mean QWK.
 
-    def by_likeness(candidate: Weights) -> float:
-        return agreement(candidate.shares(merit, case.steps) for case, merit in zip(cases, merits, strict=True))
+    A pass-or-fail scale says little of where answers lie on a finer one, so it sets only the strictness.
+    """
+    merits = [estimate(replace(weights, on_verdicts=0), case.room, case.steps).merit for case in cases]
+    everything = list(zip(cases, merits, counts, strict=True))
+    coarse = [each for each in everything if each[0].steps == 1]
+    fine = [each for each in everything if each[0].steps > 1] or coarse
+
+    def by_likeness(candidate: Weights, among: Sequence[tuple[Case, np.ndarray, float]] = fine) -> float:
+        return sum(count * (case.kappa(axis, candidate.shares(merit, case.steps)) or 0) for case, merit, count in among)
 
     def with_judge(candidate: Weights) -> float:
-        return agreement(estimate(candidate, case.room, case.steps).shares for case in cases)
-
-    def agreement(shares: Iterable[np.ndarray]) -> float:
-        return sum(count * (case.kappa(axis, own) or 0) for case, own, count in zip(cases, shares, counts, strict=True))
+        priors = ((case, estimate(candidate, case.room, case.steps), count) for case, _, count in fine)
+        return sum(count * (case.kappa(axis, prior.shares) or 0) for case, prior, count in priors)
 
     for _ in range(3):
         weights = max((replace(weights, centre=step / 40) for step in range(12, 37)), key=by_likeness)
-        # Where no folder has a coarse scale, the first stands: the usual answer is on the border of passing.
-        strictnesses = [round(max(0, weights.centre - 0.5), 3), *(step / 20 for step in range(11))]
-        weights = max((replace(weights, strictness=each) for each in strictnesses), key=by_likeness)
         weights = max((replace(weights, spread=step / 20) for step in range(3, 9)), key=by_likeness)
+    # Where no folder has a coarse scale, the first stands: the usual answer is on the border of passing.
+    strictnesses = [round(max(0, weights.centre - 0.5), 3), *(step / 20 for step in range(15))]
+    weights = max((replace(weights, strictness=each) for each in strictnesses), key=partial(by_likeness, among=coarse))
     return max((replace(weights, on_model_answer=step / 5) for step in range(6)), key=with_judge)
 
 

@@ -7,21 +7,20 @@ fitted on the other folders. With --save, the English weights are then fitted on
 import json
 from pathlib import Path
 from statistics import fmean
-from unittest.mock import patch
 
 import click
 
+from benchmarks.adapters import judging_with
 from benchmarks.fit_weights import Case, fit, fit_and_report, judge, read_cases, save
 from essaygrader.environment import scoring_options
 from scoring.auto.prior import WEIGHTS_FILE
-from scoring.models.adapters import Adapter
 
 AXIS = "comprehension"
 EXISTING = click.Path(exists=True, path_type=Path)
 
 
 def judged_by(folder: Path, adapter: Path) -> list[Case]:
-    with patch("scoring.models.judge.adapter_for", return_value=Adapter.at(adapter)):
+    with judging_with(adapter):
         return list(read_cases(folder, scoring_options()))
 
 

@@ -1,6 +1,6 @@
 """What a language model adds to `auto`, on the answers that a data folder's model-readings.jsonl has scores for.
 
-    python -m benchmarks.llm_reader FOLDER... [--real] [--prompts N] [--adapters FOLDER]
+    python -m benchmarks.llm_reader FOLDER... [--real] [--prompts N] [--adapter FILE]
 
 A stand-in server replays those scores, and another guesses. With --real, the model of the settings reads instead.
 """
@@ -15,13 +15,13 @@ from statistics import fmean
 
 import click
 
+from benchmarks.adapters import judging_with
 from benchmarks.chat_server import Asked, Reply, serving
 from essaygrader.environment import scoring_options
 from scoring import Options, Prompt, Target, combine, measure
 from scoring.agreement import qwk
 from scoring.evaluation.folder import Question, read_folder
 from scoring.llm.trust import check
-from scoring.models import adapters
 
 AXIS = "comprehension"
 KNOWN, SEEDS = 10, 10
@@ -76,9 +76,10 @@ def stand_ins(questions: Sequence[Question], scores: Mapping[str, int], options:
 @click.argument("folders", nargs=-1, required=True, type=Path)
 @click.option("--real", is_flag=True, help="Ask the model that the settings name.")
 @click.option("--prompts", type=int, help="Only the first so many prompts.")
-@click.option("--adapters", "folder_of_adapters", type=Path, help="A judge that was not trained on these answers.")
-def main(folders: Sequence[Path], real: bool, prompts: int | None, folder_of_adapters: Path | None) -> None:
-    adapters.FOLDER = folder_of_adapters or adapters.FOLDER
+@click.option("--adapter", type=Path, help="A judge that was not trained on these answers.")
+def main(folders: Sequence[Path], real: bool, prompts: int | None, adapter: Path | None) -> None:
+    if adapter:
+        click.get_current_context().with_resource(judging_with(adapter))
     options = scoring_options()
     if real and not options.llm_url:
         raise click.UsageError("Set ESSAYGRADER_LLM_URL and ESSAYGRADER_LLM_MODEL.")

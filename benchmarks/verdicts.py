@@ -28,7 +28,7 @@ class Checked(NamedTuple):
 
 def checked(lesson: Lesson, known: int) -> Iterator[Checked]:
     """The verdicts on the answers whose ticks were not handed over."""
-    row, answers = lesson
+    row, answers, _ = lesson
     prompt = Prompt(row["question"], row["model_answers"], key_points=row["key_points"], language=row["language"])
     shown = random.Random(row["prompt_id"]).sample(range(len(answers)), min(known, len(answers)))
     ticks = {index: answers[index]["points"] for index in shown}

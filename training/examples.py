@@ -1,6 +1,7 @@
 """What the judge learns from: ticked or scored answers, read from data folders."""
 
 import json
+import math
 import zlib
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -9,12 +10,14 @@ from pathlib import Path
 from statistics import fmean
 from typing import Any, NamedTuple
 
-from scoring.auto.moves import move_statements
+from scoring.auto.moves import claim_statement, move_statements
 from scoring.text.splitting import statements
 from scoring.types import Coverage
 
 DATA = Path(__file__).with_name("data")
 VERDICTS = {2: Coverage.COVERED, 1: Coverage.PARTLY, 0: Coverage.MISSING, -1: Coverage.WRONG}
+USUALLY_STATED = 0.5
+"""How much of a model answer the usual answer states."""
 
 Row = dict[str, Any]
 
@@ -34,6 +37,8 @@ class Example:
     """The statements of each, where only the answer's score is known."""
     share: float = 0.0
     """That score, from 0 to 1."""
+    strictness: float = 1.0
+    """The score is taken for the credit to this power, so that lenient raters do not teach lenient verdicts."""
 
     @property
     def statements(self) -> list[str]:
@@ -45,6 +50,8 @@ class Lesson(NamedTuple):
 
     prompt: Row
     answers: list[Row]
+    strictness: float
+    """That of the whole folder's scores."""
 
 
 def read_lessons(folder: Path) -> list[Lesson]:
@@ -55,7 +62,14 @@ def read_lessons(folder: Path) -> list[Lesson]:
     for answer in rows("answers.jsonl"):
         if answer["text"].strip():
             answers[answer["prompt_id"]].append(answer)
-    return [Lesson(prompt, answers[prompt["prompt_id"]]) for prompt in rows("prompts.jsonl")]
+    classes = [(prompt, answers[prompt["prompt_id"]]) for prompt in rows("prompts.jsonl")]
+    usual = fmean(_share(prompt, answer) for prompt, own in classes for answer in own)
+    return [Lesson(*each, math.log(usual, USUALLY_STATED)) for each in classes]
+
+
+def _share(prompt: Row, answer: Row) -> float:
+    low, high = prompt["min_score"], prompt["max_score"]
+    return (fmean(answer["ratings"]["comprehension"]) - low) / (high - low)
 
 
 def labelled(lesson: Lesson) -> Iterator[Example]:
@@ -63,16 +77,23 @@ def labelled(lesson: Lesson) -> Iterator[Example]:
     prompt = lesson.prompt
     models = list(map(statements, prompt["model_answers"]))
     for answer in lesson.answers:
-        if moves := answer.get("moves"):
-            wording, places = move_statements(prompt["question"]), answer["decided_at"]
-            yield Example(answer["text"], [Tick(wording[move], VERDICTS[moves[move]], places[move]) for move in moves])
+        if "moves" in answer:
+            yield Example(answer["text"], _moves(prompt, answer))
         elif points := answer.get("points"):
             places = answer.get("decided_at", [()] * len(points))
             ticks = list(map(Tick, prompt["key_points"], map(VERDICTS.__getitem__, points), places))
             yield Example(answer["text"], ticks, models, fmean(max(0, point) for point in points) / 2)
         else:
-            low, high = prompt["min_score"], prompt["max_score"]
-            yield Example(answer["text"], (), models, (fmean(answer["ratings"]["comprehension"]) - low) / (high - low))
+            yield Example(answer["text"], (), models, _share(prompt, answer), lesson.strictness)
+
+
+def _moves(prompt: Row, answer: Row) -> list[Tick]:
+    """In the order in which the judge is asked: the moves, and then the passage's claims, where they are labelled."""
+    wording = move_statements(prompt["question"])
+    statements = [*wording.values(), *map(claim_statement, prompt.get("claims", ()))]
+    labels = [*(answer["moves"][move] for move in wording), *answer.get("claims", ())]
+    places = [*(answer["decided_at"][move] for move in wording), *answer.get("claims_decided_at", ())]
+    return list(map(Tick, statements, map(VERDICTS.__getitem__, labels), places))
 
 
 def is_held_out(lesson: Lesson) -> bool:

@@ -22,13 +22,11 @@ def batches_of(encoded: Sequence[Encoded]) -> list[list[Encoded]]:
 def fit(
     trainee: Trainee, batches: Sequence[list[Encoded]], rate: float, checkpoint: Path
 ) -> Iterator[tuple[int, float]]:
-    """Each step's number and loss. It goes on from the checkpoint if there is one."""
-    weights, done = list(trainee.adapter.values()), 0
+    """Each step's number and loss. If there is a checkpoint, the trainee must have started from its adapter."""
+    weights, done = trainee.weights, 0
     optimiser = torch.optim.AdamW(weights, rate, weight_decay=0.01, fused=True)
     if checkpoint.exists():
-        done, saved, state = torch.load(checkpoint)
-        for name, weight in trainee.adapter.items():
-            weight.data.copy_(saved[name])
+        done, _, state = torch.load(checkpoint)
         optimiser.load_state_dict(state)
     for step, batch in enumerate(batches[done:], done + 1):
         # The rate rises, holds until halfway, and then falls to nothing.

@@ -1,4 +1,4 @@
-"""How each of the shipped adapters is trained."""
+"""How each of the shipped adapters is trained, and the stages that lead to them."""
 
 from typing import NamedTuple
 
@@ -7,24 +7,36 @@ SCHEMES = ("ja-schemes", "ja-schemes-humanities", "ja-schemes-science", "ja-sche
 """Their key points are worded as marking schemes are: two linked claims, with accepted alternatives."""
 CLASSES = ("ja-classes-reading", "ja-classes-science", "ja-classes-society")
 """Classes are written as by pupils who never saw the key points, so many answers are plausible and earn nothing."""
+CONTRASTS = ("ja-contrasts-courses", "ja-contrasts-reading", "ja-contrasts-science", "ja-contrasts-society")
+"""Right answers without the key's words, and wrong ones with them."""
+PARAPHRASES = ("ja-paraphrases-reading", "ja-paraphrases-science", "ja-paraphrases-society")
+"""The key points were written after the answers, so the two seldom share their wording."""
 LONGER = ("ja-classes-exams", "ja-classes-lectures", "ja-long")
+OPINIONS = ("ja-opinions-exams", "ja-opinions-humanities", "ja-opinions-science", "ja-opinions-society")
+"""Many argue well, and yet answer a neighbouring question, or misreport the passage."""
 
 
 class Recipe(NamedTuple):
-    language: str
-    task: str
     rank: int
     rate: float
     passes: tuple[tuple[str, ...], ...]
     """For each pass, its folders in training/data."""
     start: str | None = None
-    """The shipped adapter that it goes on from."""
+    """The stage that it goes on from."""
+    prunes: bool = False
+    language: str = "ja"
 
 
+STAGES = {
+    "short-points": Recipe(16, 7e-4, ((*SHORT_POINTS, "ja-opinions"),) * 2),
+    "schemes": Recipe(32, 5e-4, (SCHEMES, (*CLASSES, "ja-key-points"), (*CLASSES, *LONGER)), start="short-points"),
+    "pruned": Recipe(32, 5e-4, ((*SCHEMES, *LONGER), (*SHORT_POINTS, *SCHEMES, *CLASSES)), "schemes", prunes=True),
+    "english": Recipe(16, 7e-4, (("en-mixed", "en-classes"),) * 2, language="en"),
+}
 RECIPES = {
-    "ja-moves": Recipe("ja", "moves", 16, 7e-4, ((*SHORT_POINTS, "ja-opinions"),) * 2),
     "ja": Recipe(
-        "ja", "points", 32, 5e-4, (SCHEMES, (*CLASSES, "ja-key-points"), (*CLASSES, *LONGER)), start="ja-moves"
+        32, 4e-4, ((*CONTRASTS, *PARAPHRASES), (*CONTRASTS, *PARAPHRASES, *SCHEMES, *CLASSES, *LONGER)), start="pruned"
     ),
-    "en": Recipe("en", "points", 16, 1e-3, (("en-mixed",),)),
+    "moves": Recipe(32, 5e-4, (("ja-opinions", *OPINIONS), OPINIONS), start="schemes"),
+    "en": Recipe(16, 3e-4, ((),), start="english", language="en"),
 }

@@ -1,7 +1,7 @@
 """The judge while it is trained: a frozen base model, an adapter that can change, and what it is scored on."""
 
 from bisect import bisect_left
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -12,7 +12,7 @@ from torch import Tensor
 from scoring.models import linear
 from scoring.models.deberta import Case
 from scoring.models.judge import VERDICTS
-from scoring.models.judge_network import JudgeNetwork, Output
+from scoring.models.judge_network import Adapter, JudgeNetwork, Output
 from scoring.models.loading import read
 from scoring.models.readers import STATEMENT_TOKENS, Stretch, in_batches, statement_tokens, stretches_of
 from scoring.text.splitting import sentence_spans
@@ -54,7 +54,8 @@ class _Frozen(torch.autograd.Function):
 
 
 class Trainee:
-    def __init__(self, folder: Path, rank: int) -> None:
+    def __init__(self, folder: Path, rank: int, start: Adapter) -> None:
+        """Where the adapter to start from has a lower rank, or is empty, the rest is left to be learnt."""
         self._rank = rank
         self._loaded = read(folder, "AutoModelForSequenceClassification", dtype="auto")
         base = self._loaded.network.requires_grad_(False).cpu()
@@ -69,25 +70,22 @@ class Trainee:
             "pointer.query": torch.randn(width, POINTER_RANK) / width,
             "pointer.key": torch.randn(width, POINTER_RANK) / width,
         }
+        cuts = {name: weight for name, weight in start.items() if name.endswith((".kept", ".shift"))}
+        self.adapter |= cuts
         self._network = JudgeNetwork(base, self.adapter, self._adapted)
-        for weight in self.adapter.values():
-            weight.requires_grad_()
+        for name, weight in start.items():
+            self.adapter[name][tuple(map(slice, weight.shape))] = weight.detach()
+        self.weights = [weight.requires_grad_() for name, weight in self.adapter.items() if name not in cuts]
 
     def _adapted(self, name: str, weight: Tensor, bias: Tensor) -> linear.Linear:
         lowered = linear.PRECISIONS[linear.fastest_precision()]
-        forward = lowered(weight, bias)
-        if int(name.split(".")[0]) < FROZEN_LAYERS:
-            return forward
         outputs, inputs = weight.shape
-        backward = lowered(weight.T, torch.zeros(inputs))
+        forward, backward = lowered(weight, bias), lowered(weight.T, torch.zeros(inputs))
+        if int(name.split(".")[0]) < FROZEN_LAYERS:
+            return lambda rows: _Frozen.apply(rows, forward, backward)
         down = self.adapter[f"{name}.down"] = torch.randn(inputs, self._rank) / inputs**0.5
         up = self.adapter[f"{name}.up"] = torch.zeros(self._rank, outputs)
         return lambda rows: torch.addmm(_Frozen.apply(rows, forward, backward), rows @ down, up)
-
-    def start_from(self, adapter: Mapping[str, Tensor]) -> None:
-        """Where that adapter's rank is lower, the rest of this one's is left to be learnt."""
-        for name, weight in adapter.items():
-            self.adapter[name].data[tuple(map(slice, weight.shape))] = weight
 
     def encode(self, examples: Sequence[Example]) -> list[Encoded]:
         """An answer of several stretches is left out, because its labels are true of none of them alone."""
@@ -115,5 +113,6 @@ def loss_of(encoded: Encoded, output: Output) -> Tensor:
         credits = output.verdicts[len(example.ticks) :].softmax(dim=1) @ CREDIT
         by_model = credits.split([len(model) for model in example.model_answers])
         best = torch.stack([each.mean() for each in by_model]).max().clamp(1e-4, 1 - 1e-4)
-        losses.append(SCORING * torch.nn.functional.binary_cross_entropy(best, torch.tensor(example.share)))
+        share = best**example.strictness
+        losses.append(SCORING * torch.nn.functional.binary_cross_entropy(share, torch.tensor(example.share)))
     return torch.stack(losses).sum()

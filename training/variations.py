@@ -12,7 +12,7 @@ VARIATIONS = {"as written": 58, "scored": 12, "padded": 10, "fewer points": 10, 
 """How often a ticked answer is read against the model answer, as when a teacher writes no key points; is joined to a
 classmate's, so that points lie buried in a long answer; is asked about only one or two of its points; or about two
 points as one."""
-MOST_ANSWERS = 20
+MOST_ANSWERS = 14
 """From one class in one pass, so that the judge learns to read and does not learn one large class by heart."""
 NOTED = 0.2
 """The share of Japanese key points that are followed by a note for the marker."""
@@ -44,8 +44,11 @@ def epoch_of(lessons: Sequence[Lesson], chance: random.Random) -> list[Example]:
     for lesson in lessons:
         examples = list(labelled(lesson))
         drawn = chance.sample(examples, min(len(examples), MOST_ANSWERS))
-        if lesson.prompt.get("opinion") or not examples:
-            epoch += drawn
+        if not examples:
+            continue
+        if lesson.prompt.get("opinion"):
+            others = [other for other in lessons if other.prompt.get("opinion") and other is not lesson]
+            epoch += [*drawn, strayed(chance.choice(drawn), next(labelled(chance.choice(others))))]
             continue
         is_japanese = lesson.prompt["language"] == "ja"
         drawn = [_varied(example, examples, is_japanese, chance) if example.ticks else example for example in drawn]
@@ -121,6 +124,14 @@ def padded(example: Example, classmates: Sequence[Example], chance: random.Rando
         for early, late in zip(first.ticks, second.ticks, strict=True)
     ]
     return Example(opening + second.answer, ticks)
+
+
+def strayed(essay: Example, other: Example) -> Example:
+    """The essay handed in to the other's question. It argues as well as before, and answers nothing."""
+    own = {tick.statement: tick for tick in essay.ticks}
+    return Example(
+        essay.answer, [own.get(statement, Tick(statement, Coverage.MISSING)) for statement in other.statements]
+    )
 
 
 def _made_by_rule(prompt: Row, like: Example, other: Row, chance: random.Random) -> Example:

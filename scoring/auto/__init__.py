@@ -16,9 +16,8 @@ from scoring.auto.learning import learn, trust_in_prior
 from scoring.auto.measuring import Measurer, chosen_models
 from scoring.auto.opinion import opinion_weights
 from scoring.auto.prior import estimate, weights_for
-from scoring.auto.ticks import learn_ticks
+from scoring.auto.ticks import learn_ticks, learn_word_ticks
 from scoring.auto.verdicts import earned, verdict_of
-from scoring.auto.word_ticks import learn_word_ticks
 from scoring.llm.consulting import consult
 from scoring.method import Method, gettext_noop
 from scoring.models.cache import digest
@@ -40,7 +39,7 @@ class Auto(Method):
     description = gettext_noop(
         "Checks the key points, meaning and writing, and learns from the marks given to the other essays."
     )
-    version = 6
+    version = 7
     resources = ("dictionary", "corpus", "encoder", "entailment")
     optional_resources = ("encoder", "entailment")
     axes = AXES

@@ -18,6 +18,8 @@ ASKS_FOR_A_LIST = re.compile(r"列挙|箇条書|(?:すべて|全て)(?:挙げ|�
 # and with an encoder, its cosine plus half of that share.
 LEAST_FAMILIAR = {"ja": 0.1, "en": 0.05}
 LEAST_NEARNESS = {"ja": 0.47, "en": 0.33}
+MUCH_WRONG, NOTHING_RIGHT = 0.4, 0.125
+"""Half of the statements, each wrong with a chance of four in five; and a credit that rounds to 1 of 5."""
 
 
 class Doubt(IntEnum):
@@ -41,7 +43,7 @@ def suspicions(key: Key, answer: Passage, meaning: Meaning, judgement: Judgement
         Flag.REPETITION: min(_repeated(answer), at_most),
         Flag.COPIED_QUESTION: _copied(key, answer),
         Flag.LIFTED_PASSAGE: _lifted(key, answer, model),
-        Flag.OFF_TOPIC: min(_strayed(key, answer, meaning), at_most),
+        Flag.OFF_TOPIC: min(_strayed(key, answer, meaning, judgement), at_most),
         Flag.REVERSED_MEANING: _reversed(key, answer, model, judgement),
     }
     return {flag: doubt for flag, doubt in found.items() if doubt}
@@ -102,17 +104,17 @@ def _lifted(key: Key, answer: Passage, model: Passage | None) -> Doubt:
     return _doubt(not is_expected, recall(key, model, answer) < 0.2 or len(answer.words) > 2 * len(model.words) + 10)
 
 
-def _strayed(key: Key, answer: Passage, meaning: Meaning) -> Doubt:
-    """It shares few words with the prompt. The encoder tells whether it may still be a paraphrase."""
-    if len(answer.words) < (8 if meaning.relevance is None else 4):
+def _strayed(key: Key, answer: Passage, meaning: Meaning, judgement: Judgement) -> Doubt:
+    """It shares few words with the prompt. The encoder, or else the judge, tells whether it is a paraphrase."""
+    familiar, is_long = key.familiar(answer), len(answer.words) >= 8
+    if meaning.relevance is not None:
+        nearness, least = meaning.relevance + familiar / 2, LEAST_NEARNESS[key.language]
+        return _doubt(nearness < least and len(answer.words) >= 4, nearness < least - 0.12 and is_long)
+    if not is_long or (judgement.signals and judgement.takes_up_a_point):
         return Doubt.NONE
-    familiar = key.weight(answer.words & (key.taught | key.question.words), 1) / key.weight(answer.words, 1)
-    if meaning.relevance is None:
-        if len(key.lecture.words) > LECTURE_WORDS:
-            return _doubt(familiar < 0.25, familiar < 0.15)
-        return _doubt(familiar < LEAST_FAMILIAR[key.language], False)
-    nearness, least = meaning.relevance + familiar / 2, LEAST_NEARNESS[key.language]
-    return _doubt(nearness < least, nearness < least - 0.12 and len(answer.words) >= 8)
+    if len(key.lecture.words) > LECTURE_WORDS:
+        return _doubt(familiar < 0.25, familiar < 0.15)
+    return _doubt(familiar < LEAST_FAMILIAR[key.language], False)
 
 
 def _reversed(key: Key, answer: Passage, model: Passage | None, judgement: Judgement) -> Doubt:
@@ -121,11 +123,12 @@ def _reversed(key: Key, answer: Passage, model: Passage | None, judgement: Judge
         # A lecture puts many cases and their opposites, so a few reversals of it mean little.
         opposed = reversals(answer.claims, key.truths)
         return _doubt(opposed >= max(3, 0.15 * len(answer.claims & key.truths)), False)
-    if judgement.signals:
-        # A wrong point has earned nothing already, so there is no score to lower.
-        return _doubt(judgement.signals["wrong"] >= 0.5 and share(answer.words, model.words) >= 0.5, False)
     # What any model answer says is no reversal, even if this one says otherwise.
     opposed = reversals(answer.claims - (key.truths - model.claims), model.claims)
+    if judgement.signals:
+        suspected = judgement.signals["wrong"] >= MUCH_WRONG and share(answer.words, model.words) >= 0.5
+        # Likeness would pay such an answer for its words. The judge alone errs too often to take that away.
+        return _doubt(suspected, opposed > 0 and judgement.signals["credit"] < NOTHING_RIGHT)
     is_copy = len(answer.words & model.words) >= max(3, 0.55 * len(answer.words | model.words))
     suspected = opposed >= max(1 if is_copy else 2, 0.1 * len(answer.claims & model.claims))
     return _doubt(suspected, is_copy and opposed >= 2)

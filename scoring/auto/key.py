@@ -88,6 +88,10 @@ class Key:
         # fsum is exact, so the order in which a set gives its words cannot matter.
         return math.fsum([self._rarity(word) * (given_away if word in given else 1) for word in words])
 
+    def familiar(self, answer: Passage) -> float:
+        """The share of the answer's words, by rarity, that the teacher's texts have too."""
+        return self.weight(answer.words & (self.taught | self.question.words), 1) / (self.weight(answer.words, 1) or 1)
+
 
 def _texts_of(prompt: Prompt) -> Iterable[str]:
     yield from (prompt.question, prompt.reference_text, *prompt.model_answers, *prompt.key_points)

@@ -25,11 +25,15 @@ from scoring.types import Flag, Measurement, Options, Progress, Prompt, Span
 
 
 def chosen_models(prompt: Prompt, options: Options) -> tuple[Path | str | None, Path | str | None]:
-    """The encoder and the judge's model. With only a reference text, there is nothing to judge."""
+    """The encoder and the judge's model.
+
+    With only a reference text there is nothing to judge, and to the verdicts on key points the encoder adds nothing.
+    """
     encoding = encoder.DEFAULTS[prompt.language] if options.encoder == "default" else options.encoder
-    # Only the Japanese judge has learnt an opinion's moves, and it reads English too.
-    usual = judge.DEFAULTS["ja" if prompt.opinion else prompt.language]
-    judging = usual if options.entailment == "default" else options.entailment
+    language = "ja" if prompt.opinion else prompt.language  # Only the Japanese judge has learnt the moves.
+    judging = judge.DEFAULTS[language] if options.entailment == "default" else options.entailment
+    if judging and prompt.key_points and not prompt.opinion:
+        return None, judging
     return encoding, judging if prompt.model_answers or prompt.key_points or prompt.opinion else None
 
 
@@ -39,10 +43,10 @@ class Measurer:
     def __init__(self, key: Key, options: Options, progress: Progress) -> None:
         encoding, judging = chosen_models(key.prompt, options)
         fetch([encoding, judging], progress)
-        task = "moves" if key.prompt.opinion else "points"
+        adapter = "moves" if key.prompt.opinion else key.language
         self._key = key
         self._encoder = encoder.Encoder(encoding, options.cache, progress) if encoding else None
-        self._judge = judge.Judge(judging, options.precision, options.cache, progress, task) if judging else None
+        self._judge = judge.Judge(judging, adapter, options.precision, options.cache, progress) if judging else None
         self._source = digest([key.id, *(model and model.source for model in (self._encoder, self._judge))]).hex()
 
     def measure(self, answers: Sequence[str]) -> list[Measurement]:

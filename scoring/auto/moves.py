@@ -30,10 +30,9 @@ class Made(NamedTuple):
     sentence: int
 
     @classmethod
-    def of(cls, finding: Finding, disputing_counts: bool = False) -> "Made":
-        found, weak, missing, disputed = finding.chances[[COVERED, PARTLY, MISSING, WRONG]]
-        chances = [found + disputed, weak, missing] if disputing_counts else [found, weak, missing + disputed]
-        return cls(np.array(chances), finding.sentence)
+    def of(cls, finding: Finding) -> "Made":
+        found, weak, missing, wrong = finding.chances[[COVERED, PARTLY, MISSING, WRONG]]
+        return cls(np.array([found, weak, missing + wrong]), finding.sentence)
 
     @property
     def credit(self) -> float:
@@ -64,13 +63,19 @@ def move_statements(question: str) -> dict[str, str]:
     }
 
 
+def claim_statement(claim: str) -> str:
+    """An essay may dispute the claim. It is wrong only if it misreports it."""
+    return f"筆者の主張を踏まえている：{claim}"
+
+
 def find_moves(judge: Judge, key: Key, answers: Sequence[Passage]) -> list[Argument]:
     statements, claims = move_statements(key.prompt.question), main_claims(key)
-    by_move = judge.judge([(answer.text, list(statements.values())) for answer in answers])
-    by_claim = judge.judge([(answer.text, claims) for answer in answers]) if claims else [[] for _ in answers]
+    findings = judge.judge([(answer.text, [*statements.values(), *map(claim_statement, claims)]) for answer in answers])
     return [
-        _argument(key, answer, dict(zip(map(Move, statements), map(Made.of, moves), strict=True)), taken)
-        for answer, moves, taken in zip(answers, by_move, by_claim, strict=True)
+        _argument(
+            key, answer, dict(zip(map(Move, statements), map(Made.of, own), strict=False)), own[len(statements) :]
+        )
+        for answer, own in zip(answers, findings, strict=True)
     ]
 
 
@@ -90,8 +95,7 @@ def main_claims(key: Key) -> list[str]:
 def _argument(key: Key, answer: Passage, moves: dict[Move, Made], by_claim: Sequence[Finding]) -> Argument:
     if not by_claim:
         return Argument(moves)
-    # To dispute a claim is to take it up as much as to repeat it is, so that neither side is favoured.
-    claims = [Made.of(finding, disputing_counts=True) for finding in by_claim]
+    claims = list(map(Made.of, by_claim))
     best = max(claims, key=_credit)
     # "Give your view on the passage" names no subject. A position on what the passage claims answers it.
     on_passage = min(best, moves[Move.POSITION], key=_credit)._replace(sentence=moves[Move.POSITION].sentence)
@@ -99,7 +103,8 @@ def _argument(key: Key, answer: Passage, moves: dict[Move, Made], by_claim: Sequ
     if share(answer.shingles, key.lecture_shingles) >= COPIED:
         claims = list(map(_weakened, claims))
     moves[Move.PASSAGE] = max(claims, key=_credit)
-    return Argument(moves, (moves[Move.PASSAGE].credit + float(np.mean(list(map(_credit, claims))))) / 2)
+    uptake = (moves[Move.PASSAGE].credit + float(np.mean(list(map(_credit, claims))))) / 2
+    return Argument(moves, uptake)
 
 
 def _weakened(made: Made) -> Made:

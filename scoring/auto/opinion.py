@@ -101,7 +101,6 @@ def _strayed(key: Key, answer: Passage, argument: Argument, nearness: float | No
     answers = argument.moves[Move.ANSWERS_QUESTION].strength is Strength.FOUND
     if nearness is None:
         return Doubt.NONE if answers else by_words
-    shared = key.weight(answer.words & (key.question.words | key.lecture.words), 1)
-    if answers and shared >= LEAST_SHARED[bool(key.lecture.sentences)] * key.weight(answer.words, 1):
+    if answers and key.familiar(answer) >= LEAST_SHARED[bool(key.lecture.sentences)]:
         return Doubt.NONE
     return Doubt((nearness < STRAYED) + (nearness < ELSEWHERE))

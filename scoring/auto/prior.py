@@ -1,6 +1,7 @@
 """Scores before anyone has rated, as shares of the scale: 0 is its bottom and 1 its top."""
 
 import json
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cache
@@ -29,6 +30,8 @@ OPEN_VERDICTS = 0.65
 """And the judge counts this much less there, since the model answer is only one of many."""
 STRETCH = 1.15
 """The judge hedges, so what it credits is moved this much further from the middle."""
+PASSING = 0.75
+"""On a pass-or-fail scale a pass means wholly right: the model answer's credit is nearer to all than to half."""
 
 
 @dataclass(frozen=True)
@@ -49,7 +52,7 @@ class Weights:
     centre: float
     spread: float
     strictness: float
-    """How much lower the centre lies on a pass-or-fail scale, where a pass means wholly right."""
+    """How much lower the centre lies on a pass-or-fail scale."""
     on_verdicts: float
     """How far the axis is about stating the key points, from 0 to 1."""
     on_model_answer: float
@@ -110,8 +113,10 @@ def estimate(weights: Weights, room: Classroom, steps: int) -> Prior:
     prior = _from_likeness(weights, room, steps)
     if not room.is_judged:
         return prior
-    part = weights.on_judge(room.basis)
-    shares = part * (0.5 + STRETCH * (room.own_signals["credit"] - 0.5)) + (1 - part) * prior.shares
+    part, credit = weights.on_judge(room.basis), room.own_signals["credit"]
+    if steps == 1 and room.basis == "model answer":
+        part, credit = weights.on_verdicts, credit ** math.log(0.5, PASSING)
+    shares = part * (0.5 + STRETCH * (credit - 0.5)) + (1 - part) * prior.shares
     merit = prior.merit + (shares - prior.shares) / weights.spread
     return replace(prior, merit=merit, shares=shares, error=prior.error * (1 - part / 3))
 

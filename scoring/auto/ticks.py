@@ -34,6 +34,19 @@ def learn_ticks(chances: np.ndarray, ticks: np.ndarray, states: np.ndarray, like
     return learnt / learnt.sum(axis=2, keepdims=True)
 
 
+def learn_word_ticks(chances: np.ndarray, ticks: np.ndarray, states: np.ndarray, likeness: np.ndarray) -> np.ndarray:
+    """As `learn_ticks`, for verdicts from words alone: on one scale from missing to covered.
+
+    Words say "partly" when they cannot tell. Taken as a sure verdict, it would hold an answer back while a lenient
+    teacher's ticks lifted those that have none of the words past it.
+    """
+    credit = chances @ CREDIT
+    never = np.zeros_like(credit)
+    learnt = learn_ticks(np.stack([credit, never, 1 - credit, never], axis=-1), ticks, states, likeness) @ CREDIT
+    covered, missing = (2 * learnt - 1).clip(0), (1 - 2 * learnt).clip(0)
+    return np.stack([covered, 1 - covered - missing, missing, never], axis=-1)
+
+
 def _strictness(surprise: np.ndarray, spread: np.ndarray) -> np.ndarray:
     """How much more than the judge the teacher gives to the other answers, on all points together."""
     total, weight = np.nansum(surprise, axis=1), (spread * ~np.isnan(surprise)).sum(axis=1)

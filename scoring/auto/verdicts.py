@@ -30,6 +30,10 @@ class Judgement(NamedTuple):
     model: int | None = None
     """The index of the model answer that the judge's signals rest on, if they rest on one."""
 
+    @property
+    def takes_up_a_point(self) -> bool:
+        return any(verdict_of(point.chances) != MISSING for point in self.points)
+
 
 def verdict_of(chances: np.ndarray) -> np.ndarray:
     """The index of the verdict to give, for each row of chances."""
@@ -68,7 +72,8 @@ def _judgement(key: Key, by_scheme: dict[int, list[Finding]]) -> Judgement:
         chances[0] = np.array([point.chances for point in points])
     best = max(chances, key=lambda index: earned(chances[index]).mean())
     credit, wrong = float(earned(chances[best]).mean()), float(chances[best][:, WRONG].mean())
-    signals = {"credit": credit, "wrong": wrong, "stance": math.log((credit + 0.02) / (wrong + 0.02))}
+    # To lenient raters the first of the credit tells more than the last, hence the square root.
+    signals = {"credit": credit, "wrong": wrong, "stated": math.sqrt(credit)}
     return Judgement(points, signals, None if key.prompt.key_points else best)
 
 

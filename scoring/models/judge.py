@@ -15,7 +15,7 @@ from scoring.types import Coverage, InputError, Progress
 
 DEFAULTS = {
     "ja": "MoritzLaurer/mDeBERTa-v3-base-xnli-multilingual-nli-2mil7",
-    "en": "cross-encoder/nli-deberta-v3-xsmall",
+    "en": "MoritzLaurer/DeBERTa-v3-base-mnli-fever-anli",
 }
 PRECISIONS = ("float32", "bfloat16", "int8")
 VERDICTS = tuple(Coverage)
@@ -47,17 +47,12 @@ class Judge:
     """Downloads its model at once, but loads it only for a question that it has not seen."""
 
     def __init__(
-        self,
-        model: Path | str,
-        precision: str | None,
-        cache: Path | str | None,
-        progress: Progress,
-        task: str = "points",
+        self, model: Path | str, adapter: str, precision: str | None, cache: Path | str | None, progress: Progress
     ) -> None:
         if precision not in (None, *PRECISIONS):
             raise InputError(f"Unknown precision {precision!r}. Choose from: {', '.join(PRECISIONS)}.")
         self._folder, self._precision, self._cache = locate(model, progress), precision, cache
-        self._adapter = adapter_for(self._folder, task)
+        self._adapter = adapter_for(self._folder, adapter)
         self.source = f"judge {identify(self._folder, progress)} {self._adapter and self._adapter.digest} {precision}"
 
     def judge(self, questions: Sequence[Question]) -> list[list[Finding]]:

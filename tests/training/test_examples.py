@@ -1,8 +1,12 @@
+import json
 import random
+from statistics import fmean
+
+import pytest
 
 from scoring import Coverage
-from training.examples import DATA, Example, Tick, is_held_out, labelled, read_lessons
-from training.variations import joined, padded, with_notes
+from training.examples import DATA, USUALLY_STATED, Example, Tick, is_held_out, labelled, read_lessons
+from training.variations import joined, padded, strayed, with_notes
 
 
 def test_every_shipped_label_points_into_its_answer_and_some_prompts_are_held_out():
@@ -44,3 +48,21 @@ def test_a_note_quotes_a_classmate_by_their_verdict_and_changes_no_label():
     assert {"雨が降る。「空から水が落ちてくる」でも可。", "雨が降る。「空がからりと晴れわたる」は不可。"} <= statements
     assert not any("ぽつぽつ" in statement for statement in statements)
     assert {tick.verdict for tick in ticks} == {Coverage.COVERED}
+
+
+def test_an_essay_handed_in_to_another_question_keeps_its_moves_and_answers_nothing():
+    reasons = Tick("理由", Coverage.COVERED, [5])
+    essay = Example("便利だから。", [reasons, Tick("制服の問い", Coverage.COVERED, [5])])
+    other = Example("反対だ。", [Tick("理由", Coverage.MISSING), Tick("宿題の問い", Coverage.COVERED, [3])])
+    assert strayed(essay, other) == Example(essay.answer, [reasons, Tick("宿題の問い", Coverage.MISSING)])
+
+
+@pytest.mark.parametrize("scores", [(5, 5, 4, 5), (1, 3, 5, 3), (1, 2, 1, 1)])
+def test_the_usual_score_of_lenient_and_of_strict_raters_teaches_the_same_credit(tmp_path, scores):
+    prompt = {"prompt_id": "1", "model_answers": ["It rains."], "min_score": 1, "max_score": 5}
+    answers = [{"prompt_id": "1", "text": "Rain.", "ratings": {"comprehension": [score]}} for score in scores]
+    (tmp_path / "prompts.jsonl").write_text(json.dumps(prompt))
+    (tmp_path / "answers.jsonl").write_text("\n".join(map(json.dumps, answers)))
+    [lesson] = read_lessons(tmp_path)
+    examples = list(labelled(lesson))
+    assert fmean(each.share for each in examples) == pytest.approx(USUALLY_STATED ** examples[0].strictness)

@@ -1,4 +1,4 @@
-"""The judge's trained adapters. Each fits one base model, which is known by its weights and not by its name."""
+"""The judge's trained adapters. They fit one base model, which is known by its weights and not by its name."""
 
 import hashlib
 from functools import cache
@@ -13,16 +13,20 @@ FOLDER = Path(__file__).parent
 class Adapter(NamedTuple):
     path: Path
     digest: str
-
-    @classmethod
-    def at(cls, path: Path) -> "Adapter":
-        return cls(path, _digest(path.read_bytes()))
+    fits: str
+    """The fingerprint of its base model."""
 
 
-def adapter_for(model_folder: Path, task: str) -> Adapter | None:
-    """The one trained for the task ("points" or "moves"), else the one for key points, if the model has any."""
-    by_task = _adapters().get(fingerprint(model_folder), {})
-    return by_task.get(task) or by_task.get("points")
+@cache
+def adapter_at(path: Path) -> Adapter:
+    with safe_open(path, "numpy") as weights:
+        return Adapter(path, _digest(path.read_bytes()), weights.metadata()["fits"])
+
+
+def adapter_for(model_folder: Path, name: str) -> Adapter | None:
+    """`name` is a language, for its key points, or "moves". None if the model is not the adapter's base."""
+    adapter = adapter_at(FOLDER / f"{name}.safetensors")
+    return adapter if adapter.fits == fingerprint(model_folder) else None
 
 
 def fingerprint(model_folder: Path) -> str:
@@ -32,16 +36,6 @@ def fingerprint(model_folder: Path) -> str:
             return _digest(weights.get_tensor("classifier.weight").tobytes())
     except (OSError, SafetensorError, TypeError):  # numpy has no bfloat16, hence the TypeError.
         return ""
-
-
-@cache
-def _adapters() -> dict[str, dict[str, Adapter]]:
-    found: dict[str, dict[str, Adapter]] = {}
-    for path in FOLDER.glob("*.safetensors"):
-        with safe_open(path, "numpy") as weights:
-            facts = weights.metadata()
-        found.setdefault(facts["fits"], {})[facts["task"]] = Adapter.at(path)
-    return found
 
 
 def _digest(content: bytes) -> str:

@@ -16,6 +16,13 @@ def test_each_language_has_its_own_models_and_a_lecture_alone_needs_no_entailmen
     assert models(replace(japanese, model_answers=[]), Options()) == (encoder.DEFAULTS["ja"],)
 
 
+def test_key_points_need_the_encoder_only_without_the_judge_or_in_an_opinion(japanese):
+    models, prompt = get_method("auto").models, replace(japanese, key_points=["酸素が増える。"])
+    assert models(prompt, Options()) == (judge.DEFAULTS["ja"],)
+    assert models(prompt, Options(entailment=None)) == (encoder.DEFAULTS["ja"],)
+    assert models(replace(prompt, opinion=True), Options()) == (encoder.DEFAULTS["ja"], judge.DEFAULTS["ja"])
+
+
 @pytest.mark.models
 def test_the_models_prefer_a_paraphrase_to_the_right_words_in_a_muddle(japanese, words_only):
     def lead(options):
@@ -47,8 +54,10 @@ def test_a_promoted_essay_becomes_a_way_to_the_top(english):
 
 
 @pytest.mark.models
-def test_another_subject_is_flagged_and_a_paraphrase_is_not(japanese):
-    stray, paraphrase = score(japanese, ["円安が進むと輸入品の価格が上がり、家計の負担が重くなる。", PARAPHRASE])
+@pytest.mark.parametrize("key_points", [[], ["光のエネルギーで糖を合成する。", "大気中の酸素が増える。"]])
+def test_another_subject_is_flagged_and_a_paraphrase_is_not(japanese, key_points):
+    prompt = replace(japanese, key_points=key_points)
+    stray, paraphrase = score(prompt, ["円安が進むと輸入品の価格が上がり、家計の負担が重くなる。", PARAPHRASE])
     assert (stray.flags, stray.score) == ((Flag.OFF_TOPIC,), 1)
     assert paraphrase.flags == ()
 
@@ -91,3 +100,4 @@ def test_an_answer_that_says_nothing_of_the_subject_entails_nothing(text):
 def test_one_negation_is_flagged_when_the_model_is_sure_of_the_contradiction(english):
     [result] = score(english, ["The hull does not push aside any water, and no upward force acts on the ship."])
     assert Flag.REVERSED_MEANING in result.flags
+    assert result.score <= 2

@@ -5,7 +5,7 @@ import pytest
 
 from scoring import AXES, Coverage, Flag, InputError, Move, Options, Prompt, Strength, key_points_of, score
 from scoring.auto.key import key_for
-from scoring.auto.moves import find_moves, main_claims
+from scoring.auto.moves import claim_statement, find_moves, main_claims
 from scoring.models.judge import Finding
 
 CLUBS = Prompt("中学校の部活動を地域のクラブに移すべきか。あなたの考えを述べなさい。", opinion=True)
@@ -87,9 +87,8 @@ class Saying:
         return [[self._find(statement) for statement in statements] for _, statements in questions]
 
     def _find(self, statement):
-        verdict = (
-            self.verdict if statement in PASSAGE else Coverage.MISSING if "問い" in statement else Coverage.COVERED
-        )
+        is_claim = statement.removeprefix(claim_statement("")) in PASSAGE
+        verdict = self.verdict if is_claim else Coverage.MISSING if "問い" in statement else Coverage.COVERED
         return Finding(np.array([float(each is verdict) for each in Coverage]), 0, np.zeros(1))
 
 
@@ -97,12 +96,12 @@ class Saying:
     ("verdict", "text", "passage", "answers"),
     [
         (Coverage.COVERED, FOR, Strength.FOUND, Strength.FOUND),
-        (Coverage.WRONG, AGAINST, Strength.FOUND, Strength.FOUND),
+        (Coverage.WRONG, AGAINST, Strength.MISSING, Strength.MISSING),
         (Coverage.COVERED, PASSAGE, Strength.WEAK, Strength.FOUND),
         (Coverage.MISSING, ELSEWHERE, Strength.MISSING, Strength.MISSING),
     ],
 )
-def test_the_passage_is_taken_in_by_agreeing_or_disputing_but_not_by_copying(verdict, text, passage, answers):
+def test_the_passage_is_taken_in_neither_by_misreporting_nor_by_copying(verdict, text, passage, answers):
     key = key_for(replace(CLUBS, reference_text=PASSAGE), Options())
     [argument] = find_moves(Saying(verdict), key, [key.read(text)])
     assert argument.moves[Move.PASSAGE].strength is passage

@@ -19,7 +19,7 @@ def ignore(*report):
 
 
 def verdicts(model):
-    [findings] = Judge(model, None, None, ignore).judge([(ANSWER, STATEMENTS)])
+    [findings] = Judge(model, "en", None, None, ignore).judge([(ANSWER, STATEMENTS)])
     return [VERDICTS[finding.chances.argmax()] for finding in findings], findings[0].sentence
 
 
@@ -29,13 +29,13 @@ def copy(tmp_path):
 
 
 def test_a_copy_of_the_base_model_in_a_folder_gets_the_adapter(copy):
-    assert adapters.adapter_for(copy, "points").path.name == "en.safetensors"
+    assert adapters.adapter_for(copy, "en").path.name == "en.safetensors"
     assert verdicts(copy) == ([Coverage.COVERED, Coverage.WRONG], 1)
 
 
 def test_any_other_entailment_model_is_used_as_it_is(copy, monkeypatch):
     monkeypatch.setattr(adapters, "fingerprint", lambda folder: "another")
-    assert adapters.adapter_for(copy, "points") is None
+    assert adapters.adapter_for(copy, "en") is None
     assert verdicts(copy) == ([Coverage.COVERED, Coverage.WRONG], 1)
 
 
@@ -50,4 +50,4 @@ def test_a_model_with_other_labels_is_refused(copy, monkeypatch):
 
 def test_an_unknown_precision_is_refused():
     with pytest.raises(InputError, match="Unknown precision 'int4'"):
-        Judge(judge.DEFAULTS["en"], "int4", None, ignore)
+        Judge(judge.DEFAULTS["en"], "en", "int4", None, ignore)

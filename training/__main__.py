@@ -8,7 +8,7 @@ on from its last checkpoint.
 import random
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import filterfalse
+from itertools import chain, filterfalse
 from pathlib import Path
 
 import click
@@ -38,7 +38,7 @@ def main(name: str, folders: tuple[Path, ...], output: Path | None) -> None:
 
 
 def train(recipe: Recipe, folders: Sequence[Path], output: Path) -> None:
-    start = _stage(recipe.start) if recipe.start else {}
+    start = _mean(list(map(_stage, recipe.starts)))
     torch.manual_seed(0)
     base, chance = locate(judge.DEFAULTS[recipe.language], lambda *_: None), random.Random(0)
     passes = [_lessons([*(DATA / name for name in names), *folders]) for names in recipe.passes]
@@ -55,11 +55,11 @@ def train(recipe: Recipe, folders: Sequence[Path], output: Path) -> None:
         for step, loss in fit(trainee, batches, recipe.rate, checkpoint):
             bar.set_postfix(loss=loss, refresh=False)
             bar.update(step - bar.n)
-    if held_out := [example for lesson in filter(is_held_out, passes[-1]) for example in labelled(lesson)]:
+    if held_out := [example for lesson in filter(is_held_out, chain(*passes[-1:])) for example in labelled(lesson)]:
         calibrate(trainee, trainee.encode([replace(example, model_answers=()) for example in held_out]))
     weights = {name: weight.detach().half() for name, weight in trainee.adapter.items()}
     save_file(weights, output, {"fits": adapters.fingerprint(base)})
-    checkpoint.unlink()
+    checkpoint.unlink(missing_ok=True)
 
 
 def _stage(name: str) -> Adapter:
@@ -68,6 +68,10 @@ def _stage(name: str) -> Adapter:
         STAGES_FOLDER.mkdir(exist_ok=True)
         train(STAGES[name], (), path)
     return load_file(path)
+
+
+def _mean(stages: Sequence[Adapter]) -> Adapter:
+    return {name: torch.stack([stage[name] for stage in stages]).float().mean(dim=0) for name in set().union(*stages)}
 
 
 def _lessons(folders: list[Path]) -> list[Lesson]:

@@ -21,22 +21,23 @@ class Recipe(NamedTuple):
     rate: float
     passes: tuple[tuple[str, ...], ...]
     """For each pass, its folders in training/data."""
-    start: str | None = None
-    """The stage that it goes on from."""
+    starts: tuple[str, ...] = ()
+    """The stages whose mean it goes on from. That of related runs errs less than each (Wortsman et al. 2022)."""
     prunes: bool = False
     language: str = "ja"
 
 
+NEAR_MISSES = (*CONTRASTS, *PARAPHRASES)
 STAGES = {
     "short-points": Recipe(16, 7e-4, ((*SHORT_POINTS, "ja-opinions"),) * 2),
-    "schemes": Recipe(32, 5e-4, (SCHEMES, (*CLASSES, "ja-key-points"), (*CLASSES, *LONGER)), start="short-points"),
-    "pruned": Recipe(32, 5e-4, ((*SCHEMES, *LONGER), (*SHORT_POINTS, *SCHEMES, *CLASSES)), "schemes", prunes=True),
+    "schemes": Recipe(32, 5e-4, (SCHEMES, (*CLASSES, "ja-key-points"), (*CLASSES, *LONGER)), ("short-points",)),
+    "pruned": Recipe(32, 5e-4, ((*SCHEMES, *LONGER), (*SHORT_POINTS, *SCHEMES, *CLASSES)), ("schemes",), prunes=True),
+    "classes": Recipe(32, 4e-4, (NEAR_MISSES, (*NEAR_MISSES, *SCHEMES, *CLASSES, *LONGER)), ("pruned",)),
+    "subjects": Recipe(32, 5e-4, ((*NEAR_MISSES, *SHORT_POINTS),), ("pruned",)),
     "english": Recipe(16, 7e-4, (("en-mixed", "en-classes"),) * 2, language="en"),
 }
 RECIPES = {
-    "ja": Recipe(
-        32, 4e-4, ((*CONTRASTS, *PARAPHRASES), (*CONTRASTS, *PARAPHRASES, *SCHEMES, *CLASSES, *LONGER)), start="pruned"
-    ),
-    "moves": Recipe(32, 5e-4, (("ja-opinions", *OPINIONS), OPINIONS), start="schemes"),
-    "en": Recipe(16, 3e-4, ((),), start="english", language="en"),
+    "ja": Recipe(32, 0, (), ("pruned", "classes", "subjects")),
+    "moves": Recipe(32, 5e-4, (("ja-opinions", *OPINIONS), OPINIONS), ("schemes",)),
+    "en": Recipe(16, 3e-4, ((),), ("english",), language="en"),
 }

@@ -2,9 +2,9 @@ import json
 
 import pytest
 import torch
-from safetensors.torch import load_file
+from safetensors.torch import load_file, save_file
 
-from scoring.models import judge
+from scoring.models import adapters, judge
 from scoring.models.loading import locate
 from scoring.models.readers import AdaptedReader
 from training.__main__ import train
@@ -35,3 +35,13 @@ def test_a_pruned_adapter_is_smaller_and_the_judge_reads_with_what_it_was_taught
     found = read([(text, POINTS) for text in TICKS])
     said = [[(2, 1, 0, -1)[finding.chances.argmax()] for [finding] in own] for own in found]
     assert said == list(TICKS.values())
+
+
+def test_a_recipe_with_no_passes_gives_the_mean_of_its_stages(tmp_path, monkeypatch):
+    shipped = load_file(adapters.FOLDER / "ja.safetensors")
+    monkeypatch.setattr("training.__main__.STAGES_FOLDER", tmp_path)
+    for name, bias in {"low": 1.0, "high": 2.0}.items():
+        save_file(shipped | {"verdicts.bias": torch.full([4], bias)}, tmp_path / f"{name}.safetensors")
+    train(Recipe(32, 0, (), ("low", "high")), [], tmp_path / "mean.safetensors")
+    expected = shipped | {"verdicts.bias": torch.full([4], 1.5).half()}
+    torch.testing.assert_close(load_file(tmp_path / "mean.safetensors"), expected)

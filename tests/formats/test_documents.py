@@ -154,7 +154,6 @@ def test_a_pdfs_lines_are_joined_and_its_running_header_is_left_out():
         ("a.txt", bytes(range(256)), "UTF-8"),
         ("a.txt", "都市は暑い".encode()[:-1], "UTF-8"),
     ],
-    ids=lambda value: str(value)[:12],
 )
 def test_refusals_name_the_file_and_the_cause(name, data, cause):
     with pytest.raises(FormatError, match=f"{name}: .*{cause}"):

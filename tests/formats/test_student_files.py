@@ -127,7 +127,6 @@ def test_moodles_empty_online_text_is_not_a_second_submission():
         ("山田.txt", "x", "No student id was found for 山田.txt"),
         ("001_again.txt", "x", "more than once: 001"),
     ],
-    ids=lambda value: str(value)[:12],
 )
 def test_no_students_file_is_dropped_in_silence(other, content, cause):
     with pytest.raises(FormatError, match=cause):
